@@ -1,0 +1,1 @@
+"""The graph that turns a request into a checked result, with its models, sandbox and traces."""

@@ -1,0 +1,1 @@
+"""Language models: the embedded one, GGUF files and remote endpoints."""

@@ -1,0 +1,1 @@
+"""The browser: the chat, the 3D table and the trace viewer."""

@@ -1,0 +1,1 @@
+"""Benchmarks, and the recipe that trains the embedded model."""

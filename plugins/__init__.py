@@ -1,0 +1,1 @@
+"""The skill contract, discovery, and what is derived from a skill."""

@@ -1,0 +1,1 @@
+"""The table: scenes, arms, physics and the twin."""
