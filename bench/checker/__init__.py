@@ -25,12 +25,13 @@ Poses, after the last request:
     free(XS)                            may end anywhere
     after(K, CLAIMS)                    true after request K, counted from 1
 
-Words, in the last reply or in what the program said. All but `outcome` also need the last request to move nothing:
+Words, in the last reply or in what the program said. All but the last two rows need that request to move nothing:
     count(N)  yes()  no()  nothing()  distance(A, B)  length(METRES)  where(X)
     names(XS[, OTHERS])                 names these and no other, bar OTHERS, their supports and those asked about
     says("word" or "言葉")
     declined()  chat()                  refused; refused or answered
     outcome("partial" or "done")
+    asked()  unasked()                  for a request that any reading serves, until the user has chosen one
 
 Always: blocks that no claim moves stay put, unless they lay on one that it moves or builds on; the gripper ends empty
 unless `held` says otherwise; and the robot asks only where an answer is scripted.

@@ -111,6 +111,14 @@ def outcome(table: Table, wanted: str) -> Finding:
     return finding(table.results[-1]["outcome"] == wanted)
 
 
+def asked(table: Table) -> Finding:
+    return finding(any(line["questions"] for line in table.results))
+
+
+def unasked(table: Table) -> Finding:
+    return finding(bool(asked(table).faults))
+
+
 def _answer(table: Table, holds: bool) -> Finding:
     last = table.results[-1]
     answered = last["outcome"] == "answered" or (last["outcome"] == "done" and bool(last["said"]))
@@ -155,4 +163,4 @@ def _mentions(table: Table, name: str) -> bool:
     return bool(re.search(WORDS[table.objects[name]["color"]], text))
 
 
-CLAIMS = (count, yes, no, nothing, length, distance, names, where, says, declined, chat, outcome)
+CLAIMS = (count, yes, no, nothing, length, distance, names, where, says, declined, chat, outcome, asked, unasked)
