@@ -1,0 +1,77 @@
+"""Writes a conversation's events to the store as they happen."""
+
+import threading
+import time
+from typing import TYPE_CHECKING
+
+from armchat.agent.events import Acting, Answered, Entered, Event, Finished, Started, Token
+from armchat.agent.traces.claim import Claim
+from armchat.agent.traces.trace import Moment, Summary
+
+if TYPE_CHECKING:
+    from armchat.agent.traces.store import Store
+
+# Writing before each slow thing means that an interrupted trace shows what it was about to do.
+_WRITE_AT = (Started, Entered, Acting, Finished)
+
+
+class Recorder:
+    """A listener. A trace is open from `Started`, or the `Answered` that takes it up again, to `Finished`."""
+
+    def __init__(self, store: "Store", conversation: str, waiting: Summary | None) -> None:
+        self._store = store
+        self._conversation = conversation
+        self._summary = waiting
+        self._claim: Claim | None = None
+        self._unwritten: list[Moment] = []
+        self._lock = threading.Lock()
+
+    def __call__(self, event: Event) -> None:
+        if isinstance(event, Token):
+            return
+        with self._lock:
+            if isinstance(event, Started):
+                self._open(self._summarise(event))
+            elif self._claim is None and self._summary and self._summary.outcome == "needs_answer":
+                self._follow_question(self._summary, event)
+            if self._claim and self._summary:
+                self._record(self._summary, event)
+
+    def _summarise(self, start: Started) -> Summary:
+        return Summary(
+            id=start.trace,
+            conversation=self._conversation,
+            started=time.time(),
+            request=start.request,
+            outcome="running",
+        )
+
+    def _follow_question(self, waiting: Summary, event: Event) -> None:
+        if isinstance(event, Answered | Entered):
+            self._open(waiting.model_copy(update={"outcome": "running"}))
+
+    def _open(self, summary: Summary) -> None:
+        self._close()
+        self._claim = self._store.claim(summary.id)
+        self._summary = summary
+
+    def _record(self, summary: Summary, event: Event) -> None:
+        self._unwritten.append(Moment(at=round(time.time() - summary.started, 4), event=event))
+        if isinstance(event, Finished):
+            result = event.result
+            ending = {"outcome": result.outcome, "reply": result.reply, "seconds": result.seconds.total}
+            summary = self._summary = summary.model_copy(update=ending)
+        if isinstance(event, _WRITE_AT):
+            try:
+                self._store.append(summary, self._unwritten)
+            except BaseException:
+                self._close()
+                raise
+            self._unwritten = []
+        if isinstance(event, Finished):
+            self._close()
+
+    def _close(self) -> None:
+        if self._claim:
+            self._claim.release()
+        self._claim, self._unwritten = None, []

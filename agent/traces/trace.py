@@ -1,0 +1,70 @@
+"""What the store keeps of a request."""
+
+import secrets
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import Field
+
+from armchat.agent.events import Event, Finished, Started
+from armchat.agent.result import Outcome, Record, Result
+
+Status = Outcome | Literal["running", "interrupted"]
+Id = Annotated[str, Field(pattern=r"^[0-9a-z]{1,32}$")]
+
+_ID_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"  # without those that look alike
+_ID_LENGTH = 8
+_Kind = TypeVar("_Kind")
+
+
+def new_id() -> str:
+    """A fresh name for a trace or a conversation."""
+    return "".join(secrets.choice(_ID_LETTERS) for _ in range(_ID_LENGTH))
+
+
+class Summary(Record):
+    """A trace's line in a list. `started` is Unix time; `seconds` leaves out any wait for the user."""
+
+    id: Id
+    conversation: str
+    started: float = Field(ge=0, lt=2**34)
+    request: str
+    outcome: Status
+    reply: str = ""
+    seconds: float = Field(0.0, ge=0, allow_inf_nan=False)
+    imported: bool = False
+
+
+class Conversation(Record):
+    """`title` is its first request, and `updated` is Unix time."""
+
+    id: str
+    title: str
+    updated: float
+
+
+class Moment(Record):
+    """An event, and the seconds of wall time from the start of the request to it."""
+
+    at: float = Field(allow_inf_nan=False)
+    event: Event
+
+
+class Trace(Record):
+    """One request. Its first event is always `Started`."""
+
+    summary: Summary
+    events: list[Moment]
+
+    def of(self, kind: type[_Kind]) -> list[_Kind]:
+        """The events of one kind, in order."""
+        return [moment.event for moment in self.events if isinstance(moment.event, kind)]
+
+    @property
+    def start(self) -> Started:
+        return self.of(Started)[0]
+
+    @property
+    def result(self) -> Result | None:
+        """The latest result, which a running or interrupted request lacks."""
+        last = self.events[-1].event
+        return last.result if isinstance(last, Finished) else None
