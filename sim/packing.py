@@ -1,0 +1,50 @@
+"""Spots worth trying for a block, in a container or around a point. Whether one is free is the table's business."""
+
+import math
+from collections.abc import Iterator
+from itertools import product
+
+from armchat.sim.body import RIM_SETBACK, Body
+from armchat.sim.footprint import Point, heading
+
+Spot = tuple[float, float, float]
+
+FINGER_LANE = 0.0068  # m between rows, so that any block can be picked out again
+SEAM = 0.0026  # m between the blocks of a row
+MARGIN = 0.0015  # m kept from the rim and from other blocks
+RING_STEP = 0.004  # m
+RING_BEARINGS = range(0, 360, 15)  # degrees
+SPIRAL_STEP = 0.02  # m
+SPIRAL_TURNS = 60
+
+
+def candidates(container: Body, size: float) -> Iterator[list[Spot]]:
+    """Batches of spots (x, y, yaw), each a resort for when the earlier ones are taken."""
+    room = container.size + RIM_SETBACK - MARGIN / 2
+    cx, cy = container.xy
+    cells = range(int(room / size) + 1)
+
+    def lattice(x_shift: float, y_shift: float) -> list[Spot]:
+        xs = {side * (cell + x_shift) * (size + FINGER_LANE) for cell in cells for side in (1, -1)}
+        ys = {side * (cell + y_shift) * (size + SEAM) for cell in cells for side in (1, -1)}
+        inside = [(x, y) for x, y in product(xs, ys) if math.hypot(abs(x) + size / 2, abs(y) + size / 2) <= room]
+        inside.sort(key=lambda cell: (round(math.hypot(*cell), 6), -cell[0], -cell[1]))
+        return [(cx + x, cy + y, 0.0) for x, y in inside]
+
+    # The first four blocks meet corner to corner at the centre, so each keeps to its quadrant whatever its size.
+    yield lattice(0.5, 0.5)
+    yield lattice(0.5, 0.0) + lattice(0.0, 0.5) + lattice(0.0, 0.0)
+    # Around contents that lie anyhow: facing the centre, from the rim inwards.
+    radius = math.sqrt(max(room**2 - (size / 2) ** 2, 0.0)) - size / 2 - MARGIN / 2
+    while radius > 0:
+        yield [(cx + radius * heading(a)[0], cy + radius * heading(a)[1], float(a % 90)) for a in RING_BEARINGS]
+        radius -= RING_STEP
+
+
+def spiral(x: float, y: float) -> Iterator[Point]:
+    """The point, then rings of points ever farther from it."""
+    yield x, y
+    for ring in range(1, SPIRAL_TURNS):
+        for step in range(6 * ring):
+            dx, dy = heading(60 * step / ring)
+            yield x + ring * SPIRAL_STEP * dx, y + ring * SPIRAL_STEP * dy
