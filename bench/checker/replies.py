@@ -29,7 +29,9 @@ WORDS = {
 }
 ENGLISH_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven")
 KANJI_NUMBERS = "〇一二三四五六七八九十"
-NOTHING = r"\b(?:no|none|nothing|empty|zero|0)\b|n't|\bnot\b|ません|ない|なし|空|0 ?[個つ]"
+NOTHING = (
+    r"\b(?:no|none|nothing|empty|zero)\b|(?:n't|not) [\w ]*any|(?<![\d.])0(?!\.?\d)|ありません|いません|ない|なし|空"
+)
 YES, NO = r"\byes\b|はい", r"\bno\b|いいえ"
 MEASURED_M = 0.015
 OFF_CENTER_M = 0.04  # beyond this, a block is on one side of the middle
