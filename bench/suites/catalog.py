@@ -46,7 +46,7 @@ def _interleaved(written: list[Episode], random: Random) -> list[Episode]:
     strata: dict[tuple[str, str], list[Episode]] = defaultdict(list)
     for episode in written:
         strata[episode.group, episode.language].append(episode)
-    position = {}
+    position: dict[str, float] = {}
     for stratum in strata.values():
         random.shuffle(stratum)
         offset = random.random()
