@@ -14,6 +14,10 @@ Progress = Callable[[str, int, int], None]
 """Told what is being fetched or prepared, the bytes done and the bytes in all."""
 
 
+def no_progress(what: str, done: int, total: int) -> None:
+    """The Progress that shows nothing."""
+
+
 class ModelError(ArmchatError):
     """A model could not be opened, or gave no reply."""
 

@@ -1,0 +1,54 @@
+"""LangChain's OpenAI chat models, set up to send only what we say, to where we say."""
+
+import json
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx2
+from langchain_openai import AzureChatOpenAI, ChatOpenAI
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+CONNECT_SECONDS = 10
+
+
+def openai_chat(url: str, key: str, name: str) -> ChatOpenAI:
+    return ChatOpenAI(base_url=url, model=name, **_options(url, key))
+
+
+def azure_chat(url: str, key: str, deployment: str, version: str) -> AzureChatOpenAI:
+    return AzureChatOpenAI(
+        azure_endpoint=url, azure_deployment=deployment, model=deployment, api_version=version, **_options(url, key)
+    )
+
+
+def _options(url: str, key: str) -> dict[str, Any]:
+    use_proxies = urlsplit(url).hostname not in LOOPBACK
+    return {
+        "api_key": key,
+        "http_client": httpx2.Client(trust_env=False),
+        "http_async_client": _StreamingClient(trust_env=use_proxies),
+        "openai_proxy": None,
+        "use_responses_api": False,
+        # Retries and silences are timed by the caller, who can be interrupted.
+        "max_retries": 0,
+        "timeout": httpx2.Timeout(None, connect=CONNECT_SECONDS),
+        "stream_chunk_timeout": None,
+        "stream_usage": False,
+    }
+
+
+class _StreamingClient(httpx2.AsyncClient):
+    """Presents a whole JSON reply, from a server that cannot stream, as a stream of one chunk."""
+
+    async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
+        response = await super().send(request, **options)
+        if not response.is_success or "json" not in response.headers.get("content-type", ""):
+            return response
+        reply = json.loads(await response.aread())
+        for choice in reply.get("choices", []):
+            choice["delta"] = choice.pop("message")
+            choice["finish_reason"] = choice.get("finish_reason") or "stop"
+            for index, call in enumerate(choice["delta"].get("tool_calls") or []):
+                call["index"] = index
+        event = f"data: {json.dumps(reply)}\n\ndata: [DONE]\n\n"
+        return httpx2.Response(200, headers={"content-type": "text/event-stream"}, content=event, request=request)
