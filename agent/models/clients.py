@@ -22,11 +22,13 @@ def azure_chat(url: str, key: str, deployment: str, version: str) -> AzureChatOp
 
 
 def _options(url: str, key: str) -> dict[str, Any]:
-    use_proxies = urlsplit(url).hostname not in LOOPBACK
+    is_local = urlsplit(url).hostname in LOOPBACK
+    # llama.cpp may close a connection just as it is reused, and on loopback a new one costs nothing.
+    limits = httpx2.Limits(max_keepalive_connections=0 if is_local else None)
     return {
         "api_key": key,
         "http_client": httpx2.Client(trust_env=False),
-        "http_async_client": _StreamingClient(trust_env=use_proxies),
+        "http_async_client": _StreamingClient(trust_env=not is_local, limits=limits),
         "openai_proxy": None,
         "use_responses_api": False,
         # Retries and silences are timed by the caller, who can be interrupted.

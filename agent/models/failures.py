@@ -52,14 +52,17 @@ def explain(error: Exception, where: str, key: str) -> EndpointError:
         detail = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body or ""
         return _refusal(error, where, brief(detail))
     if isinstance(error, openai.APIConnectionError | httpx2.TransportError):
-        cause = brief(error.__cause__ or error) or type(error).__name__
         return EndpointError(
-            f"The connection to {where} failed ({cause}). Check the address, and that the server is running.",
+            f"The connection to {where} failed ({brief(_root_cause(error))}). Check the address, and that the server is running.",
             transient=True,
         )
     if isinstance(error, openai.APIError):
         return EndpointError(f"{where} broke off its reply: {brief(error.message)}. Try again.", transient=True)
     return EndpointError(f"{where} sent no chat completion ({brief(error)}). Check that it is OpenAI-compatible.")
+
+
+def _root_cause(error: BaseException) -> str:
+    return _root_cause(error.__cause__) if error.__cause__ else str(error) or type(error).__name__
 
 
 def _refusal(error: openai.APIStatusError, where: str, detail: str) -> EndpointError:
