@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from armchat.agent.traces.store import Store
 
 # Writing before each slow thing means that an interrupted trace shows what it was about to do.
-_WRITE_AT = (Started, Entered, Acting, Finished)
+_WRITE_AT = (Started, Answered, Entered, Acting, Finished)
 
 
 class Recorder:

@@ -15,7 +15,7 @@ from armchat.agent.traces.claim import Claim
 from armchat.agent.traces.database import Database
 from armchat.agent.traces.packing import compress, pack, unpack
 from armchat.agent.traces.recorder import Recorder
-from armchat.agent.traces.trace import Conversation, Moment, Status, Summary, Trace
+from armchat.agent.traces.trace import Conversation, Moment, Summary, Trace
 from armchat.agent.traces.trace import new_id as new_id
 from armchat.sim.errors import ArmchatError
 
@@ -79,11 +79,6 @@ class Store:
                 raise ArmchatError(f"The trace store lacks the table {key!r}. Start a new conversation.")
             return zlib.decompress(row[0])
 
-    def snapshots(self, holder: str) -> list[bytes]:
-        with self._database.transaction() as sql:
-            keys = sql.execute("SELECT key FROM holds JOIN snapshots USING (key) WHERE holder = ?", [holder]).fetchall()
-        return [self.snapshot(key) for (key,) in keys]
-
     def save_conversation(self, id: str, state: Json) -> None:
         """Replace what is needed to take a conversation up again. It holds `state["snapshot"]`, and no earlier one."""
         with self._database.transaction() as sql:
@@ -95,8 +90,8 @@ class Store:
         """The id and state of a conversation, given its id or that of one of its traces."""
         with self._database.transaction() as sql:
             row = sql.execute(
-                "SELECT id, state FROM conversations WHERE id IN (:id, (SELECT conversation FROM traces WHERE id = :id))",
-                {"id": id},
+                "SELECT id, state FROM conversations WHERE id IN (?, (SELECT conversation FROM traces WHERE id = ?))",
+                [id, id],
             ).fetchone()
         if row is None:
             why = "was imported" if self.summary(id).imported else "never finished a request"
@@ -130,7 +125,7 @@ class Store:
         chunk = pack(moments)
         with self._database.transaction() as sql:
             sql.execute(
-                f"INSERT INTO traces ({_COLUMNS}) VALUES ({', '.join('?' * len(Summary.model_fields))}) ON CONFLICT (id)"
+                f"INSERT INTO traces ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id)"
                 " DO UPDATE SET outcome = excluded.outcome, reply = excluded.reply, seconds = excluded.seconds",
                 [value for _, value in summary],
             )
@@ -141,7 +136,7 @@ class Store:
     def traces(
         self,
         *,
-        outcome: Status | None = None,
+        outcome: str | None = None,
         text: str | None = None,
         conversation: str | None = None,
         limit: int | None = 50,
@@ -153,6 +148,12 @@ class Store:
             "conversation = ?": conversation,
         }
         return self._select({test: value for test, value in filters.items() if value is not None}, limit)
+
+    def has(self, id: str) -> bool:
+        """Whether a trace or a conversation goes by this name."""
+        with self._database.transaction() as sql:
+            query = "SELECT 1 FROM traces WHERE ? IN (id, conversation) UNION SELECT 1 FROM conversations WHERE id = ?"
+            return sql.execute(query, [id, id]).fetchone() is not None
 
     def summary(self, id: str) -> Summary:
         if found := self._select({"id = ?": id}, 1):

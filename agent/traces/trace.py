@@ -1,14 +1,15 @@
 """What the store keeps of a request."""
 
 import secrets
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar, get_args
 
 from pydantic import Field
 
-from armchat.agent.events import Event, Finished, Started
+from armchat.agent.events import Entered, Event, Finished, Left, Started
 from armchat.agent.result import Outcome, Record, Result
 
 Status = Outcome | Literal["running", "interrupted"]
+STATUSES: tuple[str, ...] = tuple(name for part in get_args(Status) for name in get_args(part))
 Id = Annotated[str, Field(pattern=r"^[0-9a-z]{1,32}$")]
 
 _ID_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"  # without those that look alike
@@ -49,6 +50,14 @@ class Moment(Record):
     event: Event
 
 
+class Visit(Record):
+    """One pass through a node. `number` counts from 1; `seconds` is None if the node did not finish."""
+
+    number: int
+    node: str
+    seconds: float | None = None
+
+
 class Trace(Record):
     """One request. Its first event is always `Started`."""
 
@@ -68,3 +77,14 @@ class Trace(Record):
         """The latest result, which a running or interrupted request lacks."""
         last = self.events[-1].event
         return last.result if isinstance(last, Finished) else None
+
+    @property
+    def visits(self) -> list[Visit]:
+        """The path through the graph: one visit for each `Entered`."""
+        visits: list[Visit] = []
+        for moment in self.events:
+            if isinstance(moment.event, Entered):
+                visits.append(Visit(number=len(visits) + 1, node=moment.event.node))
+            elif isinstance(moment.event, Left) and visits:
+                visits[-1] = visits[-1].model_copy(update={"seconds": moment.event.seconds})
+        return visits

@@ -1,0 +1,6 @@
+"""`python -m armchat`."""
+
+from armchat.app.cli import main
+
+if __name__ == "__main__":
+    main()
