@@ -13,8 +13,8 @@ ELBOW_ROOM = 0.025  # m between the objects of a random scene
 
 def _entry(name: str, **keys: Any) -> dict[str, Any]:
     """An object whose name ends in its colour and its kind, and may start with its size."""
-    *size, color, kind = name.split("_")
-    return {"name": name, "kind": kind, "color": color, **{"size": BLOCK_SIZES[word] for word in size}, **keys}
+    *adjectives, kind = name.split("_")
+    return {"name": name, "kind": kind, "color": adjectives[-1], "size": BLOCK_SIZES.get(adjectives[0]), **keys}
 
 
 def default(seed: int) -> Scene:

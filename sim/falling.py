@@ -1,6 +1,7 @@
 """The twin's stand-in for gravity: it tells whether blocks fall, and roughly where they end."""
 
 import math
+from dataclasses import replace
 from statistics import fmean
 
 from armchat.sim import clearance
@@ -25,6 +26,23 @@ def topple(table: Table, name: str) -> Table:
         if len(under) > 1 or under[0].kind != "block" or len(table.above(under[0].name)) > len(load):
             break
         load.append(under[0])
+    return table
+
+
+def move_by_hand(table: Table, name: str, x: float, y: float) -> Table:
+    """The table once a person has pulled block `name` from under its load and set it down at (x, y)."""
+    moves = [(table[other], table[other].xy) for other in reversed(table.above(name))] + [(table[name], (x, y))]
+    lifted = {block.name for block, _ in moves}
+    table = replace(table, bodies={key: body for key, body in table.bodies.items() if key not in lifted})
+    for block, point in moves:
+        landing = clearance.land(block, *point, block.yaw, clearance.nearby(table.resting, block, *point))
+        table = table.with_body(landing.block)
+        if landing.is_on_rim:
+            container = landing.under[0]
+            side = -1 if container.encloses(*point) else 1
+            outward = math.atan2(side * (point[1] - container.xyz[1]), side * (point[0] - container.xyz[0]))
+            table = table.with_body(_tumble(table, landing.block, math.degrees(outward)))
+        table = topple(table, block.name)
     return table
 
 

@@ -1,6 +1,5 @@
 """Scenes: what is on the table at the start, as a file gives it."""
 
-import codecs
 import tomllib
 from functools import cache, cached_property
 from importlib.metadata import EntryPoint, entry_points
@@ -28,7 +27,7 @@ from armchat.sim.table import Table
 __all__ = ["BLOCK_SIZES", "COLORS", "MAX_OBJECTS", "Scene", "SceneObject", "load_scene", "scene_names"]
 
 MAX_OBJECTS = 40
-MAX_FILE_BYTES = 100_000
+MAX_FILE_LENGTH = 100_000  # characters
 MIN_AREA_SIDE = 0.10  # m
 
 
@@ -139,15 +138,13 @@ def load_scene(source: str | Path | Scene, seed: int = 0) -> Scene:
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_FILE_BYTES + 1)
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_FILE_LENGTH + 1)
+        if len(text) > MAX_FILE_LENGTH:
+            raise SceneError(f"the file is past the limit of {MAX_FILE_LENGTH:,} characters and {MAX_OBJECTS} objects")
+        return tomllib.loads(text)
     except OSError as error:
         raise SceneError(f"{error.strerror}; give a TOML file or one of {', '.join(scene_names())}") from None
-    if len(raw) > MAX_FILE_BYTES:
-        raise SceneError(f"the file is past the limit of {MAX_FILE_BYTES:,} bytes and {MAX_OBJECTS} objects")
-    try:
-        text = raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
-        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
     except UnicodeDecodeError:
         raise SceneError("the file is not UTF-8 text; save it as UTF-8") from None
     except (ValueError, RecursionError) as error:
