@@ -18,7 +18,8 @@ _SYSTEM_CALLS = (
     *("brk", "madvise", "mmap", "mprotect", "mremap", "munmap"),
 )
 _GRACE_SECONDS = 0.25  # of CPU, between the timer that reports the line and the one that kills
-_ORPHAN_SECONDS = 30.0
+_REPEAT_SECONDS = 0.01
+_ORPHAN_SECONDS = 30.0  # of computing without a word to the host
 
 
 class Confinement:
@@ -38,7 +39,7 @@ class Confinement:
         if sys.platform != "win32":
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
             signal.signal(signal.SIGVTALRM, out_of_time)
-            signal.setitimer(signal.ITIMER_VIRTUAL, cpu_seconds)
+            signal.setitimer(signal.ITIMER_VIRTUAL, cpu_seconds, _REPEAT_SECONDS)
             # Python's handlers wait for a loop in C to end. This signal's default action does not.
             signal.signal(signal.SIGPROF, signal.SIG_DFL)
             signal.setitimer(signal.ITIMER_PROF, cpu_seconds + _GRACE_SECONDS)

@@ -42,7 +42,7 @@ def _default_rng(seed: int | None = None) -> np.random.Generator:
     return np.random.default_rng(np.random.randint(2**31) if seed is None else seed)
 
 
-def _never_from_entropy(reseed: Callable[[Any], None]) -> Callable[[Any], None]:
+def _never_from_entropy(reseed: Callable[[Any], None]) -> Callable[..., None]:
     return lambda seed=None: None if seed is None else reseed(seed)
 
 

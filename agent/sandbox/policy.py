@@ -3,7 +3,7 @@
 import ast
 from typing import NoReturn
 
-from RestrictedPython import RestrictingNodeTransformer
+from RestrictedPython.transformer import RestrictingNodeTransformer
 
 from armchat.agent.sandbox.errors import ProgramError
 from armchat.agent.sandbox.vocabulary import MODULES, PRELOADED

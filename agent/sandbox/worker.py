@@ -34,6 +34,7 @@ class Worker:
         self._reader, self._writer = reader, writer
         self._output = ""
         self._printed = 0
+        self._hosts_turn = False
         self._reserve: bytes | None = bytes(_RESERVE_BYTES)
         self._tokens: dict[BaseException, int] = {}
 
@@ -79,7 +80,8 @@ class Worker:
         self._output += text[: KEPT_OUTPUT_CHARS - len(self._output)]
 
     def _out_of_time(self, _signal: int, frame: FrameType) -> None:
-        self._report(ProgramError(OUT_OF_TIME, kind="limit"), list(walk_stack(frame)))
+        if not self._hosts_turn:  # the timer repeats
+            self._report(ProgramError(OUT_OF_TIME, kind="limit"), list(walk_stack(frame)))
 
     def _fail(self) -> NoReturn:
         """End the run with the exception that is being handled."""
@@ -119,6 +121,7 @@ class Worker:
         os._exit(0)
 
     def _send(self, **message: object) -> None:
+        self._hosts_turn = True
         self._writer.write(json.dumps(message).encode() + b"\n")
         self._writer.flush()
 
@@ -128,6 +131,7 @@ class Worker:
         if not line:  # the host has gone
             os._exit(0)
         set_busy(True)
+        self._hosts_turn = False
         return json.loads(line)
 
 
