@@ -90,8 +90,8 @@ def parse_rule(section: str, line: str, origin: str) -> Rule:
         raise ValueError("'>>' belongs in every [followup] and [answer] rule, and in no other")
     if section == "answer" and context not in QUESTIONS:
         raise ValueError(f"the question must be one of: {', '.join(QUESTIONS)}")
-    if ("{R}" in request) != (section == "wrapper"):
-        raise ValueError("{R} belongs in every [wrapper] rule, and in no other")
+    if ("{R}" in request) != (section in ("wrapper", "command")):
+        raise ValueError("{R} belongs in every [wrapper] and [command] rule, and in no other")
     if unsaid := set(SLOT.findall(program)) - set(SLOT.findall(said)):
         raise ValueError(f"{{{unsaid.pop()}}} is in the program but not in the request")
     if section in WHOLE:
