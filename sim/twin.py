@@ -10,8 +10,11 @@ from armchat.sim.table import Table
 
 
 class Twin(Stage):
+    """`fallen` names the blocks that have toppled here. Where those lie is only a guess."""
+
     def __init__(self, table: Table) -> None:
         self._table = table
+        self.fallen: set[str] = set()
 
     def table(self) -> Table:
         return self._table
@@ -33,6 +36,7 @@ class Twin(Stage):
     def _place(self, target: Body, *, exact: bool = False) -> None:
         released = replace(self._table.with_body(target), holding=None, grip=0.0)
         self._table = falling.topple(released, target.name)
+        self.fallen |= {block.name for block in self._table.blocks if block is not released[block.name]}
 
     def _push(self, stroke: Stroke) -> bool:
         self._table = self._table.with_body(stroke.pushed)

@@ -154,7 +154,7 @@ class World(Stage):
         driver = self._begin()
         point = complex(*target.xy) + (0 if exact else complex(*self._rng.normal(0.0, self.place_noise, 2)))
         point *= np.clip(abs(point), *self.table().spec.reach) / abs(point)
-        while not driver.travel(driver.pose_for(self._lowest(target, point.real, point.imag)), self.speed):
+        while not driver.carry(self._lowest(target, point.real, point.imag), self.speed):
             pass
         driver.let_go(target)
         driver.rise(LIFT, self.speed)

@@ -18,6 +18,7 @@ from armchat.sim.table import Table
 PARKED = Pose(radius=0.34, bearing=math.radians(-80), z=0.22, yaw=math.radians(-80))
 IDLE_OPENING = 0.02  # m
 HAND_TICKS = 4  # for the fingers to close or open
+AIM_TICKS = 6  # over which a corrected aim is blended in, just before the descent
 SETTLE_TICKS = 200
 STILL_TICKS = 3  # a rocking block is motionless for an instant at each end of its swing
 
@@ -92,12 +93,12 @@ class Driver:
         z = self._arranged.spec.tip_height(block)
         return paths.pose_at(*block.xy, z, math.radians(block.yaw + grip), self.pose, symmetry=math.pi)
 
-    def pose_for(self, target: Body) -> Pose:
+    def _pose_for(self, target: Body, near: Pose) -> Pose:
         """The pose that brings the held block, just as it sits in the hand, to `target`."""
         block = self.engine.block(target.name)
         turn = math.radians(target.yaw - block.yaw)
         tip = complex(*target.xy) + (complex(*self.tip[:2]) - complex(*block.xy)) * cmath.rect(1, turn)
-        return paths.pose_at(tip.real, tip.imag, target.bottom + self.hang, self.pose.yaw + turn, self.pose)
+        return paths.pose_at(tip.real, tip.imag, target.bottom + self.hang, self.pose.yaw + turn, near)
 
     def safe_height(self, start: Pose, goal: Pose) -> float:
         return paths.safe_height(start, goal, self.table().resting) + self.hang
@@ -114,6 +115,18 @@ class Driver:
         if half_width is not None:
             self.release(half_width)
         return self._follow(path[clear:], cautious=True)
+
+    def carry(self, target: Body, speed: float) -> bool:
+        """Take the held block over everything to `target`. A swing shifts it in the hand, so the aim is taken twice."""
+        goal = self._pose_for(target, near=self.pose)
+        safe = self.safe_height(self.pose, goal)
+        path = paths.Planner(self.engine.arm, speed).over(self.pose, goal, safe)
+        approach = max(0, int(np.flatnonzero(path[:, 2] >= safe).max(initial=0)) - AIM_TICKS)
+        if not self._follow(path[:approach], cautious=True):
+            return False
+        blend = np.minimum(np.arange(1, len(path) - approach + 1) / AIM_TICKS, 1.0)
+        correction = np.outer(blend, np.subtract(self._pose_for(target, near=goal), goal))
+        return self._follow(path[approach:] + correction, cautious=True)
 
     def slide(self, x: float, y: float, speed: float) -> bool:
         return self._follow(paths.Planner(self.engine.arm, speed).slide(self.pose, x, y), cautious=True)
