@@ -81,6 +81,7 @@ def _check(source: str, functions: frozenset[str], role: Role) -> Checked:
 
     defined = defined_names(tree)
     call_of = {node.func: node for node in ast.walk(tree) if isinstance(node, ast.Call)}
+    lines = source.encode().splitlines(keepends=True)
     calls: list[Call] = []
     undefined: dict[str, UndefinedCall] = {}
     for name in sorted(free_names(tree, defined), key=lambda name: (name.lineno, name.col_offset)):
@@ -92,7 +93,7 @@ def _check(source: str, functions: frozenset[str], role: Role) -> Checked:
         elif hasattr(builtins, name.id):
             raise ProgramError(f"{name.id} is not available to programs", name.lineno, "forbidden")
         elif call and name.id not in undefined:
-            undefined[name.id] = UndefinedCall(name.id, ast.get_source_segment(source, call) or name.id)
+            undefined[name.id] = UndefinedCall(name.id, _quote(lines, call))
     return Checked(tuple(undefined.values()), tuple(calls), defined, code)
 
 
@@ -102,6 +103,13 @@ def _check_depth(tree: ast.AST) -> None:
         level = [child for node in level for child in ast.iter_child_nodes(node)]
     if level:
         raise ProgramError(_TOO_DEEP, getattr(level[0], "lineno", None), "limit")
+
+
+def _quote(lines: list[bytes], call: ast.Call) -> str:
+    """As `ast.get_source_segment`, which splits the source anew for each call: seconds, on a hostile program."""
+    quoted = lines[call.lineno - 1 : call.end_lineno]
+    quoted[-1] = quoted[-1][: call.end_col_offset]
+    return b"".join(quoted)[call.col_offset :].decode(errors="replace")
 
 
 def _describe(name: str, call: ast.Call) -> Call:

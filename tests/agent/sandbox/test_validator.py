@@ -21,9 +21,9 @@ def refusal(source):
 
 
 def test_undefined_functions_are_listed_once_with_their_first_call():
-    source = "def mine(f): f(len([]))\nline_up(['赤'],  gap=0.1)\nline_up([])\nmine(lambda x: spread(x))"
+    source = "def mine(f): f(len([]))\n青 = line_up(['赤'],\n gap=0.1) + 1\nline_up([])\nmine(lambda x: spread(x))"
     assert check(source, FUNCTIONS).undefined == (
-        UndefinedCall("line_up", "line_up(['赤'],  gap=0.1)"),
+        UndefinedCall("line_up", "line_up(['赤'],\n gap=0.1)"),
         UndefinedCall("spread", "spread(x)"),
     )
 
