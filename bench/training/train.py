@@ -18,7 +18,7 @@ from typing import Any
 import torch
 from peft import LoraConfig, inject_adapter_in_model
 from safetensors.torch import load_file, save_file
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, PreTrainedTokenizerFast
 
 BASE = "HuggingFaceTB/SmolLM2-360M-Instruct"
 PROMPT = "<|im_start|>user\n{}<|im_end|>\n<|im_start|>assistant\n"
@@ -64,7 +64,8 @@ def train(
     # cuDNN's attention compiles a kernel for each new shape.
     torch.backends.cuda.enable_cudnn_sdp(False)
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    tokenizer = AutoTokenizer.from_pretrained(base, padding_side="left")
+    # AutoTokenizer drops the step that splits digits, and so differs from llama.cpp.
+    tokenizer = PreTrainedTokenizerFast.from_pretrained(base, padding_side="left")
     model, rank = load_model(base, device)
     if init:
         adapter = adapter_weights(model, rank)
