@@ -53,7 +53,8 @@ def explain(error: Exception, where: str, key: str) -> EndpointError:
         return _refusal(error, where, brief(detail))
     if isinstance(error, openai.APIConnectionError | httpx2.TransportError):
         return EndpointError(
-            f"The connection to {where} failed ({brief(_root_cause(error))}). Check the address, and that the server is running.",
+            f"The connection to {where} failed ({brief(_root_cause(error))}). "
+            "Check the address, and that the server is running.",
             transient=True,
         )
     if isinstance(error, openai.APIError):

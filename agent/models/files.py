@@ -7,6 +7,7 @@ from armchat.agent.models.model import Progress
 from armchat.agent.settings import Settings
 
 BASE = "HuggingFaceTB/SmolLM2-360M-Instruct"
+ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 FORMAT = 1  # Raise it when a converter's output changes, so that old files are not used.
 MERGES_KEPT = 2  # So that two installations, or two adapters being compared, do not evict each other.
 
@@ -40,3 +41,15 @@ def hub_file(name: str, settings: Settings, progress: Progress) -> Path:
     if file:
         return repository.file("/".join(file))
     return cached(settings.cache / "converted" / name / f"{FORMAT}.gguf", lambda draft: convert(repository, draft))
+
+
+def encoder_file(settings: Settings, progress: Progress) -> Path:
+    """The sentence encoder."""
+
+    def make(draft: Path) -> None:
+        from armchat.agent.models.download import Repository
+        from armchat.agent.models.minilm import convert
+
+        convert(Repository(ENCODER, settings.cache, progress), draft)
+
+    return cached(settings.cache / "converted" / ENCODER / f"{FORMAT}.gguf", make)

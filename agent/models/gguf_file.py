@@ -1,6 +1,7 @@
 """Writing safetensors weights as GGUF, a tensor at a time, so that memory stays flat."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import gguf
@@ -11,6 +12,7 @@ from safetensors import safe_open
 
 Weights = NDArray[np.float32]
 
+TOKEN_MATRIX = "token_embd.weight"
 SLICE_ROWS = 8192  # Only vocabulary matrices are taller, and they would take hundreds of MB as float32.
 
 
@@ -21,31 +23,33 @@ def write_gguf(
     quantization: Callable[[str], gguf.GGMLQuantizationType],
     adjust: Callable[[str, Weights], Weights],
     report: Callable[[int, int], None],
+    vocabulary: Sequence[bool] | None = None,
 ) -> None:
     """Write `writer`'s metadata, then the tensors in `names`, which maps each to its name in GGUF.
 
     `adjust` may change a tensor before it is quantized; a very tall one comes to it in slices.
+    `vocabulary` says which rows of the token matrix to keep.
     """
-    with safe_open(weights, "numpy") as file:
-        shapes = {name: file.get_slice(name).get_shape() for name in names}
-    kinds = {
-        name: quantization(names[name]) if len(shapes[name]) > 1 else gguf.GGMLQuantizationType.F32 for name in names
-    }
-    sizes = {name: int(np.prod(gguf.quant_shape_to_byte_shape(shapes[name], kinds[name]))) for name in names}
     try:
-        for name in names:
-            writer.add_tensor_info(names[name], shapes[name], np.dtype(np.float32), sizes[name], kinds[name])
+        tensors = []
+        with safe_open(weights, "numpy") as file:
+            for name, renamed in names.items():
+                height, *width = file.get_slice(name).get_shape()
+                kept = np.array(vocabulary) if vocabulary and renamed == TOKEN_MATRIX else np.ones(height, bool)
+                shape = (int(kept.sum()), *width)
+                kind = quantization(renamed) if width else gguf.GGMLQuantizationType.F32
+                size = math.prod(gguf.quant_shape_to_byte_shape(shape, kind))
+                writer.add_tensor_info(renamed, shape, np.dtype(np.float32), size, kind)
+                tensors.append((name, kept, kind, size))
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_ti_data_to_file()
-        done = 0
-        for name in names:
-            slices = (_read(weights, name, start) for start in range(0, shapes[name][0], SLICE_ROWS))
-            writer.write_tensor_data(
-                np.concatenate([gguf.quantize(adjust(name, rows), kinds[name]) for rows in slices])
-            )
-            done += sizes[name]
-            report(done, sum(sizes.values()))
+        done, total = 0, sum(size for *_, size in tensors)
+        for name, kept, kind, size in tensors:
+            slices = [gguf.quantize(adjust(name, rows), kind) for rows in _read(weights, name, kept) if len(rows)]
+            writer.write_tensor_data(np.concatenate(slices))
+            done += size
+            report(done, total)
     finally:
         writer.close()
 
@@ -58,8 +62,9 @@ def gguf_names(weights: Path, architecture: gguf.MODEL_ARCH, layers: int) -> dic
     return {name: renamed for name, renamed in names.items() if renamed}
 
 
-def _read(weights: Path, name: str, start: int) -> Weights:
-    # The file is mapped anew for each slice: pages that stay mapped count as the process's memory.
-    with safe_open(weights, "numpy") as file:
-        tensor = file.get_slice(name)
-        return np.asarray(tensor[start : min(start + SLICE_ROWS, tensor.get_shape()[0])], dtype=np.float32)
+def _read(weights: Path, name: str, kept: NDArray[np.bool_]) -> Iterator[Weights]:
+    for start in range(0, len(kept), SLICE_ROWS):
+        rows = slice(start, min(start + SLICE_ROWS, len(kept)))
+        # The file is mapped anew for each slice: pages that stay mapped count as the process's memory.
+        with safe_open(weights, "numpy") as file:
+            yield file.get_slice(name)[rows][kept[rows]].astype(np.float32)

@@ -11,7 +11,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
 from armchat.agent.models.download import Repository
-from armchat.agent.models.gguf_file import Weights, gguf_names, write_gguf
+from armchat.agent.models.gguf_file import TOKEN_MATRIX, Weights, gguf_names, write_gguf
 from armchat.agent.models.model import ModelError
 
 TEMPLATES = Path(__file__).parent / "templates"
@@ -51,7 +51,9 @@ def convert(repository: Repository, target: Path, adapter: Path | None = None) -
     misfit = ModelError(f"The adapter {adapter} was not trained on {repository.name}. Check ARMCHAT_ADAPTER.")
     try:
         # The vocabulary matrix also makes the logits, and suffers most from four bits.
-        write_gguf(writer, weights, names, lambda name: Q8_0 if adapter or "embd" in name else Q4_0, adjust, report)
+        write_gguf(
+            writer, weights, names, lambda name: Q8_0 if adapter or name == TOKEN_MATRIX else Q4_0, adjust, report
+        )
     except (ValueError, KeyError):
         raise misfit from None
     if factors:
