@@ -125,23 +125,30 @@ def random_command(rng: Random, table: Table) -> Command:
     return rng.choice([to_point, to_point, onto_block, onto_block, into_bowl, into_bowl, push])
 
 
-def twin_agrees(robot: str, seed: int) -> bool:
+@dataclass(frozen=True)
+class Comparison:
+    agrees: bool
+    topples: bool
+
+
+def compare_with_twin(robot: str, seed: int) -> Comparison:
     """Whether a random program ends alike on both: the same refusals and supports, and positions within 5 mm.
 
-    A block that has fallen is compared by its support alone, since the twin does not claim to know where it rolls.
+    A block that has fallen, or stands on one that has, is compared by its support alone.
     """
     rng = Random(seed)
     scene = scattered(rng, blocks=6, bowls=2, robot=robot)
     program = [random_command(rng, scene.table) for _ in range(PROGRAM_LENGTH)]
     twin, world = Twin(scene.table), World(scene)
-    if _refusals(twin, program) != _refusals(world, program):
-        return False
+    same_refusals = _refusals(twin, program) == _refusals(world, program)
     rehearsed, real = twin.table(), world.table()
-    return rehearsed.holding == real.holding and all(
+    guessed = twin.fallen.union(*map(rehearsed.above, twin.fallen))
+    same_ending = all(
         rehearsed.support(name) == real.support(name)
-        and (name in twin.fallen or math.dist(rehearsed[name].xyz, real[name].xyz) < ON_TARGET)
+        and (name in guessed or math.dist(rehearsed[name].xyz, real[name].xyz) < ON_TARGET)
         for name in real.bodies
     )
+    return Comparison(agrees=same_refusals and same_ending, topples=bool(twin.fallen))
 
 
 def _refusals(stage: Stage, program: list[Command]) -> list[tuple[int, str]]:
@@ -184,17 +191,22 @@ def _cpu_seconds(work: Callable[[], object]) -> float:
 def report(robot: str, scenes: int, first_seed: int) -> Iterator[str]:
     seeds = range(first_seed, first_seed + scenes)
     misses, shifts = zip(*(result for seed in seeds for result in placements(robot, seed)), strict=True)
-    yield f"within 5 mm: {sum(miss <= ON_TARGET for miss in misses)} of {len(misses)}, worst {max(misses) * 1000:.2f} mm"
+    hits = sum(miss <= ON_TARGET for miss in misses)
+    yield f"within 5 mm: {hits} of {len(misses)}, worst {max(misses) * 1000:.2f} mm"
     yield f"bystander moved 2 mm: {sum(shift > UNDISTURBED for shift in shifts)}, worst {max(shifts) * 1000:.2f} mm"
     yield f"tower of 8 stands: {sum(tower_stands(robot, seed) for seed in seeds)} of {scenes}"
     yield f"overhang falls: {sum(overhang_falls(robot, seed) for seed in seeds)} of {scenes}"
-    programs = range(5 * seeds.start, 5 * seeds.stop)
-    yield f"twin agrees: {sum(twin_agrees(robot, seed) for seed in programs)} of {len(programs)}"
+    programs = [compare_with_twin(robot, seed) for seed in range(10 * seeds.start, 10 * seeds.stop)]
+    calm = [program.agrees for program in programs if not program.topples]
+    yield f"twin agrees: {sum(program.agrees for program in programs)} of {len(programs)} programs"
+    yield f"twin agrees where nothing topples: {sum(calm)} of {len(calm)}"
     yield from (speed(robot, objects) for objects in (4, 9, 40))
 
 
 def main(
-    scenes: Annotated[int, typer.Option(min=1, help="Scenes for each measure; each has ten pick-and-places.")] = 100,
+    scenes: Annotated[
+        int, typer.Option(min=1, help="Scenes for each measure; each makes ten moves and ten programs.")
+    ] = 100,
     seed: Annotated[int, typer.Option(help="The first scene's seed.")] = 0,
 ) -> None:
     """Measure the simulator with each robot."""

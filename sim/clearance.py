@@ -64,6 +64,19 @@ def land(block: Body, x: float, y: float, yaw: float, others: Sequence[Body]) ->
     return Landing(block.standing(x, y, z, yaw), tuple(under))
 
 
+def eased(block: Body, others: Sequence[Body]) -> Body:
+    """`block`, shifted by a hair if it would otherwise scrape past a neighbour on its way down."""
+    beside = [body for body in others if body.height > block.bottom + SAME_LEVEL]
+
+    def room(outline: Rect) -> float:
+        return min([GRAZE / 2, *(body.gap(outline) for body in beside)])
+
+    shifts = [(0.0, 0.0), *(heading(bearing) for bearing in range(0, 360, 45))]
+    x, y = block.xy
+    best = max((block.footprint._replace(x=x + HAND_MARGIN * u, y=y + HAND_MARGIN * v) for u, v in shifts), key=room)
+    return block.standing(best.x, best.y, block.bottom, block.yaw)
+
+
 def obstacles(columns: Sequence[Column], others: Sequence[Body]) -> list[Body]:
     """Those of `others` that stand in the hand's way."""
     return [

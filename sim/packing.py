@@ -14,8 +14,7 @@ SEAM = 0.0026  # m between the blocks of a row
 MARGIN = 0.0015  # m kept from the rim and from other blocks
 RING_STEP = 0.004  # m
 RING_BEARINGS = range(0, 360, 15)  # degrees
-SPIRAL_STEP = 0.02  # m
-SPIRAL_TURNS = 60
+SPIRAL_RADIUS = 1.2  # m
 
 
 def candidates(container: Body, size: float) -> Iterator[list[Spot]]:
@@ -41,10 +40,10 @@ def candidates(container: Body, size: float) -> Iterator[list[Spot]]:
         radius -= RING_STEP
 
 
-def spiral(x: float, y: float) -> Iterator[Point]:
-    """The point, then rings of points ever farther from it."""
+def spiral(x: float, y: float, step: float = 0.02) -> Iterator[Point]:
+    """The point, then rings of points `step` metres apart, ever farther from it."""
     yield x, y
-    for ring in range(1, SPIRAL_TURNS):
-        for step in range(6 * ring):
-            dx, dy = heading(60 * step / ring)
-            yield x + ring * SPIRAL_STEP * dx, y + ring * SPIRAL_STEP * dy
+    for ring in range(1, int(SPIRAL_RADIUS / step)):
+        for index in range(6 * ring):
+            dx, dy = heading(60 * index / ring)
+            yield x + ring * step * dx, y + ring * step * dy

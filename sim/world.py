@@ -15,7 +15,7 @@ from armchat.sim.errors import MotionError
 from armchat.sim.physics import paths
 from armchat.sim.physics.arm import TICK, Pose
 from armchat.sim.physics.driver import HAND_TICKS, Driver
-from armchat.sim.robots import opening
+from armchat.sim.robots import MAX_HEIGHT, opening
 from armchat.sim.scene import Scene
 from armchat.sim.stage import LIFT, Stage
 from armchat.sim.table import Table
@@ -79,7 +79,8 @@ class World(Stage):
         after = falling.move_by_hand(table, name, x, y)
         block, (*hand, z) = after[name], self._driver.tip
         is_below_hand = block.top + paths.HEADROOM / 2 < z - self._driver.hang
-        if not is_below_hand and math.dist(block.xy, hand) < block.radius + clearance.HAND_RADIUS:
+        is_beside_hand = math.dist(block.xy, hand) > block.radius + clearance.HAND_RADIUS
+        if block.xyz[2] > MAX_HEIGHT or not (is_below_hand or is_beside_hand):
             raise MotionError("no_room", x=x, y=y)
         self._driver.move_blocks([moved for moved in after.blocks if moved != table[moved.name]])
 
@@ -164,7 +165,8 @@ class World(Stage):
         """`target` at (x, y), as low as the block and the hand can go: a stray block is dropped, never pressed down."""
         table = self.table()
         near = table.neighbours(target.name, x, y)
-        z = clearance.land(target, x, y, target.yaw, near).block.bottom
+        target = clearance.eased(clearance.land(target, x, y, target.yaw, near).block, near)
+        (x, y), z = target.xy, target.bottom
         while clearance.obstacles(table.spec.around(target.standing(x, y, z, target.yaw), table.grip), near):
             z += RAISE_STEP
         return target.standing(x, y, z + RELEASE_GAP, target.yaw)

@@ -28,7 +28,7 @@ FINGER_STIFFNESS = 2500.0  # N/m
 FINGER_INERTIA = 0.5  # kg, with its drive
 FINGER_DAMPING = 60.0  # N s/m, nearly critical
 SQUEEZE = 0.003  # m that each finger is sent past the block's face, which makes 7.5 N
-PAD_FRICTION = 1.2
+PAD_FRICTION = 0.7
 
 Y, Z = (0, 1, 0), (0, 0, 1)
 

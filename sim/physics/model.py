@@ -12,7 +12,7 @@ from armchat.sim.scene_objects import COLORS
 from armchat.sim.table import Table
 
 WOOD_DENSITY = 600.0  # kg/m³
-FRICTION = 0.6
+FRICTION = 0.3  # lacquered wood; with much more, a pushed block judders and strays
 TABLE_COLOR = (0.87, 0.83, 0.76, 1.0)
 RIM_STAVES = 32
 FLOOR_DEPTH = 0.02  # m that a floor reaches into the table, so that a falling block cannot pass through it
@@ -31,7 +31,7 @@ def build_model(table: Table, arm: Arm) -> mujoco.MjModel:
     spec.memory = 8 << 20  # bytes
     spec.default.geom.friction = [FRICTION, 0, 0]
     spec.default.geom.solref = [2 * TIMESTEP, 1]
-    spec.default.geom.solimp = [0.99, 0.99, 0.001, 0.5, 2]
+    spec.default.geom.solimp = [0.9, 0.99, 0.001, 0.5, 2]
     size = [TABLE_HALF_WIDTH, TABLE_HALF_WIDTH, 1]
     spec.worldbody.add_geom(type=Geom.mjGEOM_PLANE, size=size, rgba=TABLE_COLOR, **FIXTURE)
     arm.build(spec)

@@ -13,7 +13,7 @@ from armchat.sim.physics.arm import TICK, Arm, Floats, Pose
 HAND_SPEED = 0.6  # m/s
 HAND_ACCELERATION = 3.0  # m/s²
 JOINT_SPEED = 2.5  # rad/s
-PUSH_SPEED = 0.15  # m/s
+PUSH_SPEED = 0.1  # m/s
 HEADROOM = 0.012  # m between the load and the tallest thing that it passes over
 ARC = 0.02  # m climbed beyond that, which rounds the corners of the path
 CORRIDOR = 0.06  # m to each side of the path
