@@ -30,13 +30,19 @@ def lay_out(empty: Table, objects: Sequence[SceneObject]) -> Table:
 
 
 def describe(table: Table) -> list[dict[str, Any]]:
-    """The inverse of `lay_out`. A block that is held or leans is stood on the nearest free spot."""
-    for block in sorted(table.blocks, key=lambda block: -block.top):
-        if block.name == table.holding or not block.is_level:
-            spot = table.free_spot(block.name, *block.xy)
-            table = table.with_body(block.standing(*spot, 0.0, block.yaw))
-            table = replace(table, holding=None) if block.name == table.holding else table
-    return [_describe(table, body) for body in table.bodies.values()]
+    """The inverse of `lay_out`. A block that is held, or does not stand by itself, goes to the nearest free spot."""
+    tidy, strays = replace(table, bodies={body.name: body for body in table.containers}, holding=None), []
+    for block in sorted(table.blocks, key=lambda block: block.bottom):
+        landing = clearance.land(block, *block.xy, block.yaw, tidy.resting)
+        stands = landing.is_stable and abs(landing.block.bottom - block.bottom) < clearance.SAME_LEVEL
+        if stands and block.is_level and block.name != table.holding:
+            tidy = tidy.with_body(landing.block)
+        else:
+            strays.append(block)
+    for block in strays:
+        spot = tidy.with_body(block).free_spot(block.name, *block.xy)
+        tidy = tidy.with_body(block.standing(*spot, 0.0, block.yaw))
+    return [_describe(tidy, tidy[name]) for name in table.bodies]
 
 
 def _describe(table: Table, body: Body) -> dict[str, Any]:

@@ -40,15 +40,19 @@ class RobotSpec:
     def reaches(self, x: float, y: float, z: float) -> bool:
         return self.reach[0] <= math.hypot(x, y) <= self.reach[1] and z <= MAX_HEIGHT
 
-    def tip_height(self, block: Body) -> float:
-        """The height of the hand's tip as it holds `block`."""
-        return block.xyz[2] + block.size * (0.5 - GRIP_DEPTH) if self.has_fingers else block.top
+    def tip(self, block: Body) -> tuple[float, float, float]:
+        """Where the hand's tip is as it takes `block`: between the fingertips, or on the middle of the top face."""
+        if self.has_fingers:
+            return *block.xy, block.xyz[2] + block.size * (0.5 - GRIP_DEPTH)
+        (cp, sp), (cr, sr), half = heading(block.pitch), heading(block.roll), block.size / 2
+        lip = CUP_RADIUS * (abs(sp / cp) + abs(sr / cr / cp))  # on a slope the cup's edge touches first
+        return *block.footprint.point(half * sp * cr, -half * sr), block.xyz[2] + half * cp * cr + lip
 
     def around(self, block: Body, grip: float) -> list[Column]:
         """The room that the open hand takes around `block`; `grip` is the hand's yaw less the block's, 0 or 90."""
         if not self.has_fingers:
             return []  # the cup and its shaft stay within the block's outline
-        tip = self.tip_height(block)
+        tip = self.tip(block)[2]
         frame = Rect(*block.xy, 0.0, 0.0, *heading(block.yaw + grip))
         offset = opening(block, grip) + FINGER_THICKNESS / 2
         fingers = [

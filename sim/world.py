@@ -140,8 +140,7 @@ class World(Stage):
         driver.wait(HAND_TICKS)
         driver.rise(LIFT, self.speed)
         table = self.table()
-        lifted = table[block.name]
-        if driver.held is not None and math.dist(driver.tip, (*lifted.xy, table.spec.tip_height(lifted))) > IN_HAND:
+        if driver.held is not None and math.dist(driver.tip, table.spec.tip(table[block.name])) > IN_HAND:
             driver.release(opening(block, grip))
             driver.settle()
         return driver.held is not None

@@ -15,7 +15,9 @@ from armchat.sim.physics.engine import Engine
 from armchat.sim.robots import opening
 from armchat.sim.table import Table
 
-PARKED = Pose(radius=0.34, bearing=math.radians(-80), z=0.22, yaw=math.radians(-80))
+PARKING_BEARING = math.radians(-75)
+PARKING_STRETCH = 0.8  # of the reach; folded closer, the elbow stands up in front of the camera
+PARKING_HEIGHT = 0.16  # m
 IDLE_OPENING = 0.02  # m
 HAND_TICKS = 4  # for the fingers to close or open
 AIM_TICKS = 6  # over which a corrected aim is blended in, just before the descent
@@ -23,12 +25,16 @@ SETTLE_TICKS = 200
 STILL_TICKS = 3  # a rocking block is motionless for an instant at each end of its swing
 
 
+def _parked(table: Table) -> Pose:
+    return Pose(PARKING_STRETCH * table.spec.reach[1], PARKING_BEARING, PARKING_HEIGHT, PARKING_BEARING)
+
+
 class Driver:
     """`held` is the block that the hand was told to hold, and `grip` the hand's yaw less that block's, in degrees."""
 
     def __init__(self, table: Table, before_tick: Callable[[], None]) -> None:
         self.engine = Engine(table)
-        self.pose = PARKED
+        self.pose = _parked(table)
         self.steps = 0
         self._before_tick = before_tick
         self._is_disturbed = False
@@ -90,8 +96,8 @@ class Driver:
 
     def pose_on(self, block: Body, grip: float) -> Pose:
         """The pose in which the hand takes `block`."""
-        z = self._arranged.spec.tip_height(block)
-        return paths.pose_at(*block.xy, z, math.radians(block.yaw + grip), self.pose, symmetry=math.pi)
+        tip = self._arranged.spec.tip(block)
+        return paths.pose_at(*tip, math.radians(block.yaw + grip), self.pose, symmetry=math.pi)
 
     def _pose_for(self, target: Body, near: Pose) -> Pose:
         """The pose that brings the held block, just as it sits in the hand, to `target`."""
@@ -135,9 +141,10 @@ class Driver:
         self._follow(paths.Planner(self.engine.arm, speed).vertical(self.pose, self.pose.z + distance))
 
     def park(self, speed: float) -> bool:
-        x, y, z = paths.cartesian(np.array(PARKED)).tolist()
-        yaw = PARKED.yaw if self.held is None else self.pose.yaw
-        goal = paths.pose_at(x, y, max(z, self.safe_height(PARKED, PARKED)), yaw, self.pose, symmetry=math.pi)
+        parked = _parked(self._arranged)
+        x, y, z = paths.cartesian(np.array(parked)).tolist()
+        yaw = parked.yaw if self.held is None else self.pose.yaw
+        goal = paths.pose_at(x, y, max(z, self.safe_height(parked, parked)), yaw, self.pose, symmetry=math.pi)
         return math.dist(goal, self.pose) < paths.STRAIGHT_DOWN or self.travel(goal, speed)
 
     def let_go(self, block: Body) -> None:

@@ -23,7 +23,9 @@ OUTER_LINK = 0.25  # m
 LINK_HEIGHT = 0.58  # m; above the tallest tower
 SHAFT_LENGTH = 0.66  # m
 SUCTION = 12.0  # N
-SEAL_GAP = 0.001  # m; the cup pulls on a face this near
+DRAUGHT_RADIUS = 0.003  # m
+DRAUGHT_RANGE = 0.009  # m; any farther, and it would tug at the neighbours of a small block
+LIP_FRICTION = 1.2
 CUP_HEIGHT = 0.012  # m
 
 Z = (0, 0, 1)
@@ -55,17 +57,18 @@ class Scara:
         cup.name = "cup"
         cylinder(cup, (0, 0, 0), (0, 0, CUP_HEIGHT), CUP_RADIUS, DARK)
         cylinder(cup, (0, 0, CUP_HEIGHT), (0, 0, 0.03), CUP_RADIUS - 0.001, ACCENT)
-        # An unseen square pad stands for the lip: its four corners give the seal a steady footing.
-        cup.add_geom(
-            type=mujoco.mjtGeom.mjGEOM_BOX,
-            size=[CUP_RADIUS, CUP_RADIUS, CUP_HEIGHT / 2],
-            pos=[0, 0, CUP_HEIGHT / 2],
-            gap=SEAL_GAP,
-            rgba=[0, 0, 0, 0],
-            friction=[1.2, 0, 0],
-            density=LINK_DENSITY,
-            **HAND,
-        )
+        # Two unseen squares: the lip gives a steady footing, and the draught in its middle pulls a tilted face flush.
+        for half_width, gap in ((CUP_RADIUS, 0.0), (DRAUGHT_RADIUS, DRAUGHT_RANGE)):
+            cup.add_geom(
+                type=mujoco.mjtGeom.mjGEOM_BOX,
+                size=[half_width, half_width, CUP_HEIGHT / 2],
+                pos=[0, 0, CUP_HEIGHT / 2],
+                gap=gap,
+                rgba=[0, 0, 0, 0],
+                friction=[LIP_FRICTION, 0, 0],
+                density=LINK_DENSITY,
+                **HAND,
+            )
         spec.add_actuator(target="cup", trntype=mujoco.mjtTrn.mjTRN_BODY).set_to_adhesion(gain=SUCTION)
         spec.actuators[-1].ctrlrange = [0, 1]
 

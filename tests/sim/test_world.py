@@ -170,3 +170,14 @@ def test_shapes_and_poses_draw_every_object_where_it_is():
     drawn = {shape["name"]: shape["body"] for shape in json.loads(json.dumps(world.shapes()))}
     for name, body in world.table().bodies.items():
         assert world.poses()[drawn[name], :3] == pytest.approx(body.xyz, abs=1e-6)
+
+
+def test_a_block_that_leans_on_a_rim_can_be_fetched_back(scene_of, robot):
+    world = World(scene_of(robot, bowl=(0.4, 0), a=(0.3, 0.2)))
+    world.rearrange(world.table().with_body(world.table()["a"].standing(0.4, 0.066, 0.017, 0)))
+    world.settle()
+    assert not world.table()["a"].is_level
+    assert world.table().support("a") == "bowl"
+    assert world.pick("a")
+    world.place(0.3, 0.2)
+    assert world.table()["a"].xyz == pytest.approx((0.3, 0.2, 0.02), abs=0.01)
