@@ -28,16 +28,16 @@ class Settings(BaseSettings):
     model: str = "local"
     strategy: Literal["auto", "code", "hierarchical", "tools"] = "auto"
     scene: str = "default"
-    temperature: float | None = Field(None, ge=0, le=2)
-    timeout: float = Field(60, gt=0, description="Seconds of silence after which a remote endpoint has failed.")
-    threads: int | None = Field(None, ge=1, le=256, description="For llama.cpp.")
+    temperature: float | None = Field(default=None, ge=0, le=2)
+    timeout: float = Field(default=60, gt=0, description="Seconds of silence after which a remote endpoint has failed.")
+    threads: int | None = Field(default=None, ge=1, le=256, description="For llama.cpp.")
 
-    llm_model: str | None = Field(None, validation_alias="LLM_MODEL")
-    openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
-    openai_base_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL")
-    azure_api_key: SecretStr | None = Field(None, validation_alias="AZURE_OPENAI_API_KEY")
-    azure_endpoint: str | None = Field(None, validation_alias="AZURE_OPENAI_ENDPOINT")
-    azure_api_version: str = Field("2024-10-21", validation_alias="OPENAI_API_VERSION")
+    llm_model: str | None = Field(default=None, validation_alias="LLM_MODEL")
+    openai_api_key: SecretStr | None = Field(default=None, validation_alias="OPENAI_API_KEY")
+    openai_base_url: str | None = Field(default=None, validation_alias="OPENAI_BASE_URL")
+    azure_api_key: SecretStr | None = Field(default=None, validation_alias="AZURE_OPENAI_API_KEY")
+    azure_endpoint: str | None = Field(default=None, validation_alias="AZURE_OPENAI_ENDPOINT")
+    azure_api_version: str = Field(default="2024-10-21", validation_alias="OPENAI_API_VERSION")
 
     @property
     def default_model(self) -> str:

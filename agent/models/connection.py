@@ -40,7 +40,7 @@ class Connection:
         poll: Callable[[], None] | None,
     ) -> AIMessageChunk:
         """The whole reply to one request, whose other fields are in `body`. Raises EndpointError."""
-        chunks = [AIMessageChunk("")]
+        chunks = [AIMessageChunk(content="")]
         with closing(self._stream(messages, body, poll)) as stream:
             for chunk in stream:
                 chunks.append(chunk)

@@ -6,7 +6,7 @@ from pathlib import Path
 import httpx2
 from huggingface_hub import HfFileMetadata, get_hf_file_metadata, get_session, hf_hub_url
 from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
-from huggingface_hub.utils import build_hf_headers
+from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from armchat.agent.models.cache import cached, sha256
 from armchat.agent.models.model import ModelError, Progress
