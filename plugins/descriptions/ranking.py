@@ -1,0 +1,65 @@
+"""Orders objects by a rank word such as "leftmost" or "largest"."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from armchat.plugins.descriptions.relations import tower_of
+from armchat.sim.footprint import Point
+from armchat.sim.table import Body, Table
+
+TIE = 0.004  # m; objects that differ by less share a rank
+POSITIONS = ("leftmost", "rightmost", "frontmost", "backmost")
+
+
+def ranked(table: Table, bodies: Sequence[Body], ranks: Sequence[str], origin: Point) -> list[list[Body]]:
+    """The objects in levels, best first. Several rank words add up, as in "top left"."""
+    if len(ranks) > 1:
+        ranks = [{"top": "backmost", "bottom": "frontmost"}.get(rank, rank) for rank in ranks]
+    elif ranks[0] in ("top", "bottom", "middle"):
+        bodies, ranks = _in_tower(table, bodies, ranks[0])
+    scores = [_score(table, bodies, rank, origin) for rank in ranks]
+    total = {body.name: sum(score(body) for score in scores) for body in bodies}
+    levels: list[list[Body]] = []
+    for body in sorted(bodies, key=lambda body: total[body.name]):
+        if levels and total[body.name] - total[levels[-1][0].name] < TIE:
+            levels[-1].append(body)
+        else:
+            levels.append([body])
+    return levels
+
+
+def _in_tower(table: Table, bodies: Sequence[Body], rank: str) -> tuple[Sequence[Body], list[str]]:
+    """Top, bottom and middle mean a place in a tower if any of the objects is in one, and otherwise on the table."""
+    fewest = 3 if rank == "middle" else 2
+    stacked = [body for body in bodies if body.kind == "block" and len(tower_of(table, body.name)) >= fewest]
+    if stacked:
+        return stacked, [f"tower {rank}"]
+    return bodies, [{"top": "backmost", "bottom": "frontmost"}.get(rank, rank)]
+
+
+def _score(table: Table, bodies: Sequence[Body], rank: str, origin: Point) -> Callable[[Body], float]:
+    """Lower is better."""
+
+    def storey(body: Body) -> int:
+        return tower_of(table, body.name).index(body.name)
+
+    scores: dict[str, Callable[[Body], float]] = {
+        "leftmost": lambda body: -body.xy[1],
+        "rightmost": lambda body: body.xy[1],
+        "frontmost": lambda body: body.xy[0],
+        "backmost": lambda body: -body.xy[0],
+        "nearest": lambda body: math.dist(body.xy, origin),
+        "farthest": lambda body: -math.dist(body.xy, origin),
+        "largest": lambda body: -body.size,
+        "smallest": lambda body: body.size,
+        "highest": lambda body: -body.top,
+        "lowest": lambda body: body.top,
+        "tower top": lambda body: len(table.above(body.name)),
+        "tower bottom": storey,
+        "tower middle": lambda body: abs(storey(body) - len(table.above(body.name))),
+        "middle": lambda body: sum(math.dist(body.xy, other.xy) for other in bodies),
+        "lone": lambda body: -min((math.dist(body.xy, other.xy) for other in bodies if other != body), default=0),
+        "fullest": lambda body: -len(table.contents(body.name)),
+        "emptiest": lambda body: len(table.contents(body.name)),
+    }
+    return scores[rank]

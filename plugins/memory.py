@@ -1,0 +1,50 @@
+"""What the robot keeps from one request to the next. Every part is bounded, so a long conversation stays quick."""
+
+import math
+
+from pydantic import BaseModel, ConfigDict
+
+from armchat.plugins.wording.phrase import Phrase
+from armchat.sim.footprint import wrap
+from armchat.sim.table import Body, Table
+
+UNDO_DEPTH = 10
+TURNS_KEPT = 4
+MOVED = 0.006  # m; less is the drift of a block that was only jostled
+TURNED = 8.0  # degrees
+
+
+class Turn(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    request: str
+    program: str
+    reply: str
+
+
+class Memory(BaseModel):
+    """`tables` holds, as JSON and oldest first, the table before each request that changed it."""
+
+    model_config = ConfigDict(frozen=True)
+
+    turns: list[Turn] = []
+    focus: list[str] = []
+    mentioned: list[str] = []
+    moved: list[str] = []
+    chosen: dict[str, list[str]] = {}
+    tables: list[str] = []
+    recap: list[Phrase] = []
+    last_done: str = ""
+
+    def earlier_tables(self) -> list[Table]:
+        """Newest first."""
+        return [Table.from_json(table) for table in reversed(self.tables)]
+
+
+def has_moved(before: Body, now: Body) -> bool:
+    return math.dist(before.xyz, now.xyz) > MOVED or abs(wrap(before.yaw - now.yaw)) > TURNED
+
+
+def differs(before: Table, now: Table) -> bool:
+    same_bodies = before.bodies.keys() == now.bodies.keys()
+    return not same_bodies or any(has_moved(body, now[name]) for name, body in before.bodies.items())
