@@ -45,15 +45,18 @@ class Grammar:
         words = say(rule.request, draws, random)
         return words, words if rule.program is None else write(rule.program, draws)
 
-    def example(self, rule: Rule, random: Random, given: Draws | None = None) -> Example:
-        draws = self.fill(rule, random, given)
-        request = " ".join(say(rule.request, draws, random).split()).replace(" ,", ",")
-        request = re.sub(r"\b([Aa]) (?=orange|empty|other|amber|indigo|aqua|emerald)", r"\1n ", request)
+    def example(self, rule: Rule, random: Random) -> Example:
+        draws = self.fill(rule, random)
+        request = neaten(say(rule.request, draws, random))
         context = write(rule.context, draws)
         before, asked = ("", context) if rule.section == "answer" else (context, "")
-        return Example(request, write(rule.program or "", draws), before, asked, rule.origin)
+        return Example(request, flatten(write(rule.program or "", draws)), flatten(before), asked, rule.origin)
 
-    def fill(self, rule: Rule, random: Random, given: Draws | None = None) -> Draws:
+    def wrap(self, section: str, request: str, random: Random) -> str:
+        rule = self.pick(section, random)
+        return neaten(say(rule.request, self.fill(rule, random, {"R": (request, "")}), random))
+
+    def fill(self, rule: Rule, random: Random, given: Draws | None = None, *, plain: bool = False) -> Draws:
         """A draw for each slot. No two mean the same, or mention the same object."""
         draws = dict(given or {})
         taken: set[object] = set()
@@ -61,7 +64,7 @@ class Grammar:
             if slot in draws:
                 continue
             section = slot if slot in self.sections else section_of(slot)
-            if rule.context and f"{{{slot}}}" in rule.context:
+            if plain or (rule.context and f"{{{slot}}}" in rule.context):
                 section = PLAIN.get(section, section)
             for _ in range(REDRAWS):
                 draws[slot] = self.draw(section, random)
@@ -87,3 +90,15 @@ def say(text: Text, draws: Draws, random: Random) -> str:
 
 def write(program: str, draws: Draws) -> str:
     return SLOT.sub(lambda slot: draws[slot[1]][1], program) if draws else program
+
+
+def neaten(request: str) -> str:
+    """Mend the seams between a rule's pieces."""
+    request = " ".join(request.split()).replace(" ,", ",")
+    request = re.sub(r"(?<=[?!？！。])[.,。、]|(?<=[^.]\.)[.,](?!\.)", "", request)
+    return re.sub(r"\b([Aa]) (?=orange|empty|other|amber|indigo|aqua|emerald|apple|egg|onion)", r"\1n ", request)
+
+
+def flatten(program: str) -> str:
+    """A slot that draws a list may stand inside a list."""
+    return re.sub(r'(\[(?:"[^"]*", )*)\[([^][]*)\]', r"\1\2", program) if "[" in program else program

@@ -12,6 +12,7 @@ r"""Reads the phrase files: rules that write a request and its program side by s
 - `\n` in a program starts a new line. In a slot's section, a rule with no `=>` copies its text to the program.
 - `[request]` holds whole requests, `[followup]` holds `previous program >> request => program`, `[answer]` holds
   `open question >> reply => program`, and `[wrapper]` holds words around a request: `hey, {R} => {R}`.
+  `[command]` holds words around an order only, and `[recall]` words around the name of a routine.
 """
 
 import ast
@@ -23,6 +24,7 @@ from pathlib import Path
 
 PHRASES = Path(__file__).parent / "phrases"
 WHOLE = ("request", "followup", "answer")
+WRAPPING = ("wrapper", "command", "recall")
 QUESTIONS = ("which block", "which bowl", "which object", "how many", "which side", "which corner", "confirm", "where")
 SLOT = re.compile(r"\{([A-Za-z_][\w-]*)\}")
 
@@ -90,8 +92,8 @@ def parse_rule(section: str, line: str, origin: str) -> Rule:
         raise ValueError("'>>' belongs in every [followup] and [answer] rule, and in no other")
     if section == "answer" and context not in QUESTIONS:
         raise ValueError(f"the question must be one of: {', '.join(QUESTIONS)}")
-    if ("{R}" in request) != (section in ("wrapper", "command")):
-        raise ValueError("{R} belongs in every [wrapper] and [command] rule, and in no other")
+    if ("{R}" in request) != (section in WRAPPING):
+        raise ValueError("{R} belongs in every rule that wraps a request, and in no other")
     if unsaid := set(SLOT.findall(program)) - set(SLOT.findall(said)):
         raise ValueError(f"{{{unsaid.pop()}}} is in the program but not in the request")
     if section in WHOLE:

@@ -1,0 +1,128 @@
+"""One kind of training pair for each job that the agent gives the model."""
+
+import json
+import re
+from dataclasses import dataclass, replace
+from random import Random
+
+from armchat.agent.prompts.tuned import tuned_prompt
+from armchat.bench.training.grammar import Example
+from armchat.bench.training.invented import Inventor, routine_line
+from armchat.bench.training.noise import dress, is_order
+from armchat.bench.training.repairs import corrupt, physical_fault, stumble
+from armchat.bench.training.rules import QUESTIONS
+from armchat.bench.training.speaker import MOVES, Speaker
+
+BEFORE_SHARE = 0.4
+ASKED_SHARE = 0.03
+DISTRACTED_SHARE = 0.14
+BEFORE_CHARACTERS = 90
+
+
+@dataclass(frozen=True)
+class Pair:
+    prompt: str
+    reply: str
+    requests: tuple[str, ...]  # As drawn and as typed, to keep test wording out.
+
+
+@dataclass(frozen=True)
+class Writer:
+    speaker: Speaker
+    inventor: Inventor
+    random: Random
+
+    def single(self) -> Pair:
+        return self._ordinary(self.speaker.example(self.random))
+
+    def joined(self) -> Pair:
+        return self._ordinary(self.speaker.join(self.speaker.clauses(self.random), self.random))
+
+    def plan(self) -> Pair:
+        random = self.random
+        several = random.random() < 0.7
+        clauses = (
+            self.speaker.clauses(random) if several else [self.speaker.clause(random, (*MOVES, "pick_up", "answer"))]
+        )
+        request = self.speaker.join(clauses, random).request
+        error = physical_fault(random.choice(clauses).program, random) if random.random() < 0.15 else ""
+        steps = [clause.request.rstrip(".。") for clause in clauses]
+        reply = json.dumps(
+            {"steps": [tuned_prompt(step).removeprefix("say: ") for step in steps], "skipped": []}, ensure_ascii=False
+        )
+        return Pair(tuned_prompt(request, plan=True, error=error, before=self._before(0.15)), reply, (request,))
+
+    def rewrite(self) -> Pair:
+        random, speaker = self.random, self.speaker
+        physical = random.random() < 0.4
+        if random.random() < (0.5 if physical else 0.2):
+            example = speaker.join(speaker.clauses(random), random)
+        else:
+            example = speaker.example(random, (*MOVES, "several", "pick_up" if physical else "answer"))
+        repair = (stumble if physical else corrupt)(example.program, random)
+        request = dress(example, speaker.grammar, random)
+        prompt = tuned_prompt(request, before=self._before(0.2), failed=repair.failed, error=repair.error)
+        return Pair(prompt, repair.program, (example.request, request))
+
+    def plugin(self) -> Pair:
+        random, speaker = self.random, self.speaker
+        example, line = self.inventor.request(speaker.language, random)
+        if random.random() < 0.07:
+            example = speaker.join(random.sample([example, speaker.clause(random)], 2), random)
+        elif speaker.language == "en" and re.match(rf"{line[:3]}[^?]*$", example.request) and random.random() < 0.25:
+            example = replace(example, request=speaker.grammar.wrap("command", example.request, random))
+        lines = [line, *self.inventor.distractors(example.request, random.choice((0, 0, 1, 1, 2, 2)), random)]
+        return self._pair(example, lines, before=self._before(0.25))
+
+    def routine(self) -> Pair:
+        random, grammar = self.random, self.speaker.grammar
+        name, other = (grammar.draw(random.choice(("routine", "routine", "word")), random)[1] for _ in range(2))
+        example = Example(grammar.wrap("recall", name, random), f'routine("{name}")')
+        lines = [routine_line(name), *self.inventor.distractors(name, random.choice((0, 0, 1)), random)]
+        if other != name and random.random() < 0.3:
+            lines.append(routine_line(other))
+        return self._pair(example, lines, before=self._before(BEFORE_SHARE))
+
+    def _ordinary(self, example: Example) -> Pair:
+        random, program = self.random, example.program
+        before, asked, lines = example.before, example.asked, []
+        if before:
+            before = self._named(before, keep=program) if random.random() < 0.2 else before
+        elif not asked and not program.startswith("ask_what"):
+            # "Take the red one" would be an answer to the question.
+            is_new = is_order(example.request, self.speaker.language) and not program.startswith(("pick_up", "chat"))
+            if (is_new or program.startswith("answer")) and random.random() < ASKED_SHARE:
+                asked = random.choice(QUESTIONS)
+            else:
+                before = self._before(BEFORE_SHARE)
+        if (routine := re.fullmatch(r'(?:routine|forget|remember)\("(.*)"\)', program)) and random.random() < 0.5:
+            lines = [routine_line(routine[1])]
+        elif random.random() < DISTRACTED_SHARE * (2 if program.startswith(("decline", "chat")) else 1):
+            lines = self.inventor.distractors(example.request, random.randint(1, 3), random)
+            if random.random() < 0.1:
+                lines[-1:] = [routine_line(self.speaker.grammar.draw("routine", random)[1])]
+        return self._pair(example, lines, before=before, asked=asked)
+
+    def _pair(self, example: Example, lines: list[str], *, before: str, asked: str = "") -> Pair:
+        request = dress(example, self.speaker.grammar, self.random)
+        prompt = tuned_prompt(request, skills=self.random.sample(lines, len(lines)), before=before, asked=asked)
+        return Pair(prompt, example.program, (example.request, request))
+
+    def _before(self, share: float) -> str:
+        """A previous program that has nothing to do with the request."""
+        if self.random.random() >= share:
+            return ""
+        while True:
+            program = self.speaker.example(self.random, (*MOVES, "pick_up", "answer", "several", "other")).program
+            if len(program) <= BEFORE_CHARACTERS:
+                return self._named(program) if self.random.random() < 0.25 else program
+
+    def _named(self, program: str, keep: str = "") -> str:
+        """With names for its plain descriptions, as after the user has said which one they meant."""
+
+        def name(plain: re.Match[str]) -> str:
+            return (
+                plain[0] if plain[0] in keep else f'"{plain[1]}_{plain[2]}{self.random.choice(("", "_1", "_2", "_3"))}"'
+            )
+
+        return re.sub(r'"([a-z]+) (block|bowl)"', name, program)
