@@ -7,6 +7,7 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from random import Random
 from statistics import median
@@ -164,20 +165,19 @@ def _refusals(stage: Stage, program: list[Command]) -> list[tuple[int, str]]:
     return refusals
 
 
-def speed(robot: str, objects: int) -> str:
+def speed(robot: str, blocks: int) -> str:
     """Build a world, and make ten moves on it and on its twin."""
-    rng = Random(objects)
-    scene = scattered(rng, blocks=objects - 1, bowls=1, robot=robot)
+    rng = Random(blocks)
+    scene = scattered(rng, blocks=blocks, bowls=1, robot=robot)
     twin, moves = Twin(scene.table), []
     for _ in range(MOVES_PER_SCENE):
         moves.append(random_move(rng, twin.table()))
         moves[-1](twin)
     build = median(_cpu_seconds(lambda: World(scene)) for _ in range(5))
     world, twin = World(scene), Twin(Table.from_json(scene.table.to_json()))
-    physics = _cpu_seconds(lambda: [move(world) for move in moves])
-    rehearsal = _cpu_seconds(lambda: [move(twin) for move in moves])
+    physics, rehearsal = (sum(_cpu_seconds(partial(move, stage)) for move in moves) for stage in (world, twin))
     return (
-        f"{objects} objects: {world.time / physics:.0f} times real time, {physics / len(moves) * 1000:.0f} ms a move, "
+        f"{blocks} blocks and a bowl: {world.time / physics:.0f} times real time, {physics / len(moves) * 1000:.0f} ms a move, "
         f"{rehearsal * 1000:.1f} ms to rehearse {len(moves)} moves, {build * 1000:.0f} ms to build"
     )
 
@@ -200,7 +200,7 @@ def report(robot: str, scenes: int, first_seed: int) -> Iterator[str]:
     calm = [program.agrees for program in programs if not program.topples]
     yield f"twin agrees: {sum(program.agrees for program in programs)} of {len(programs)} programs"
     yield f"twin agrees where nothing topples: {sum(calm)} of {len(calm)}"
-    yield from (speed(robot, objects) for objects in (4, 9, 40))
+    yield from (speed(robot, blocks) for blocks in (3, 8, 39))
 
 
 def main(

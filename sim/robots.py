@@ -20,6 +20,7 @@ PALM = (0.034, 0.013)  # m, half lengths along and across the fingers' travel
 WRIST_RADIUS = 0.028  # m
 WRIST_HEIGHT = 0.14  # m above the fingertips
 CUP_RADIUS = 0.009  # m
+BLOCK_INSET = 0.0015  # m; a neighbour may touch a block that is lifted, but not hang over it
 
 
 class Column(NamedTuple):
@@ -49,9 +50,11 @@ class RobotSpec:
         return *block.footprint.point(half * sp * cr, -half * sr), block.xyz[2] + half * cp * cr + lip
 
     def around(self, block: Body, grip: float) -> list[Column]:
-        """The room that the open hand takes around `block`; `grip` is the hand's yaw less the block's, 0 or 90."""
+        """The room that the open hand and `block` take; `grip` is the hand's yaw less the block's, 0 or 90."""
+        core = block.size / 2 - BLOCK_INSET
+        lifted = [Column(block.footprint._replace(along=core, across=core), block.top)] if block.is_level else []
         if not self.has_fingers:
-            return []  # the cup and its shaft stay within the block's outline
+            return lifted  # the cup and its shaft stay within the block's outline
         tip = self.tip(block)[2]
         frame = Rect(*block.xy, 0.0, 0.0, *heading(block.yaw + grip))
         offset = opening(block, grip) + FINGER_THICKNESS / 2
@@ -59,7 +62,7 @@ class RobotSpec:
             Column(Rect(*frame.point(side, 0.0), FINGER_THICKNESS / 2, FINGER_WIDTH / 2, frame.cos, frame.sin), tip)
             for side in (offset, -offset)
         ]
-        return [*fingers, *_above_fingers(frame, tip)]
+        return [*lifted, *fingers, *_above_fingers(frame, tip)]
 
     @property
     def pusher(self) -> tuple[float, float]:

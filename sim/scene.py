@@ -142,6 +142,8 @@ def _read(path: Path) -> dict[str, Any]:
             text = file.read(MAX_FILE_LENGTH + 1)
         if len(text) > MAX_FILE_LENGTH:
             raise SceneError(f"the file is past the limit of {MAX_FILE_LENGTH:,} characters and {MAX_OBJECTS} objects")
+        if not text.strip():
+            raise SceneError("the file is empty; describe each object under an [[object]] heading")
         return tomllib.loads(text)
     except OSError as error:
         raise SceneError(f"{error.strerror}; give a TOML file or one of {', '.join(scene_names())}") from None

@@ -225,7 +225,7 @@ class Table:
         block, near, grip = self[name], self.neighbours(name, x, y), self.grip_for(name)
         turns = quarter_turns(yaw, nearest=block.yaw)
         landed = (clearance.land(block, x, y, turn, near).block for turn in turns)
-        return next((body.yaw for body in landed if grip in clearance.free_grips(self.spec, body, near)), turns[0])
+        return next((body.yaw for body in landed if grip in [*clearance.free_grips(self.spec, body, near)]), turns[0])
 
     def free_spot(self, name: str, x: float, y: float, margin: float = 0.01) -> tuple[float, float]:
         """A spot near (x, y) on the bare table where block `name` fits with `margin` metres clear around it."""

@@ -100,12 +100,12 @@ class Planner:
 
 
 def _between(start: Sequence[float] | Floats, goal: Sequence[float], progress: Floats) -> Floats:
-    return np.asarray(start) + np.outer(progress, np.subtract(goal, start))
+    return np.asarray(start + np.outer(progress, np.subtract(goal, start)), dtype=float)
 
 
 def _ease(time: Floats, duration: float) -> Floats:
     """Half a cosine wave from 0 to 1."""
-    return (1 - np.cos(np.pi * np.clip(time / duration, 0.0, 1.0))) / 2
+    return np.asarray(np.sin(np.pi / 2 * np.clip(time / duration, 0.0, 1.0)) ** 2)
 
 
 def _time_to(part: float, whole: float) -> float:

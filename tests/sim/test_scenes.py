@@ -90,6 +90,7 @@ def test_a_file_loads_as_people_save_it(text, load):
         ("[area]\nx_min = 0.5\nx_max = 0.2\ny_min = 0\ny_max = 1", ["area", "above its minimum"]),
         (BASE * 41, ["41", "40"]),
         ("#" * 200_000, ["limit"]),
+        ("", ["empty"]),
         ("at = = 1", ["TOML", "line 1"]),
     ],
     ids=lambda value: " ".join(value) if isinstance(value, list) else "",

@@ -28,6 +28,13 @@ def test_fingers_need_one_free_pair_of_faces_and_a_cup_needs_none(scene_of):
     assert scene_of("scara", **blocks).table.can_grip("a")
 
 
+def test_a_block_under_an_overhang_cannot_be_lifted(scene_of, robot):
+    roof = {"on": "pier", "offset": (0, 0.015)}
+    table = scene_of(robot, pier=(0.4, 0), roof=roof, a={"at": (0.4, 0.04), "size": 0.03}).table
+    assert not table.can_grip("a")
+    assert table.grip_blockers("a") == ["roof"]
+
+
 def test_a_block_fits_only_where_it_would_sit_squarely_and_clear(scene_of):
     table = scene_of(a=(0.3, 0.2), b=(0.4, 0), bowl=(0.6, 0)).table
     assert table.fits("a", 0.4, 0.045)
