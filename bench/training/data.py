@@ -1,20 +1,23 @@
 """Build the pairs of prompt and reply that the embedded model is trained on."""
 
 import argparse
+import ast
 import gzip
 import json
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from random import Random
 
 from armchat.bench.suites.catalog import all_wordings
+from armchat.bench.training.checking import fault
 from armchat.bench.training.grammar import Grammar
 from armchat.bench.training.invented import Inventor
 from armchat.bench.training.jobs import Pair, Writer
-from armchat.bench.training.rules import WHOLE
+from armchat.bench.training.rules import WHOLE, Rule
 from armchat.bench.training.speaker import Speaker
 
 COUNT = 300_000
@@ -27,20 +30,17 @@ JOBS = {
     Writer.plan: 2,
     Writer.routine: 0.6,
 }
+CHECK_DRAWS = 3
+ONTO_ITSELF = re.compile(r'put\("([^"]*)", \w+\("\1"|put\("[^"]*(?<! not) in ([^"]*)", inside\("\2"')
 REPEATS = 3  # Of one prompt, at most.
 
 
 def build(count: int, seed: int) -> list[Pair]:
     """The same seed gives the same pairs. None has the wording of a benchmark."""
     random = Random(seed)
-    grammars = {language: Grammar(language) for language in LANGUAGES}
-    inventor = Inventor(grammars)
-    writers = []
-    for grammar in grammars.values():
-        for problem in grammar.problems:
-            print(problem)
-        rules = [rule for section in WHOLE for rule in grammar.sections[section]]
-        writers.append(Writer(Speaker(grammar, rules), inventor, random))
+    speakers = [checked_speaker(language) for language in LANGUAGES]
+    inventor = Inventor({speaker.language: speaker.grammar for speaker in speakers})
+    writers = [Writer(speaker, inventor, random) for speaker in speakers]
     reserved = {normalize(wording) for wording in all_wordings()}
     pairs: list[Pair] = []
     seen: Counter[str] = Counter()
@@ -48,9 +48,33 @@ def build(count: int, seed: int) -> list[Pair]:
         job = random.choices(list(JOBS), list(JOBS.values()))[0]
         pair = job(random.choices(writers, list(LANGUAGES.values()))[0])
         seen[pair.prompt] += 1
-        if seen[pair.prompt] <= REPEATS and reserved.isdisjoint(map(normalize, pair.requests)):
+        is_fresh = seen[pair.prompt] <= REPEATS and reserved.isdisjoint(map(normalize, pair.requests))
+        if is_fresh and not ONTO_ITSELF.search(pair.reply):
             pairs.append(pair)
     return pairs
+
+
+@cache
+def checked_speaker(language: str) -> Speaker:
+    """Prints the rules that are malformed or that the twin rejects, and leaves them out."""
+    grammar = Grammar(language)
+    faults = {rule: rule_fault(rule, grammar) for section in WHOLE for rule in grammar.sections[section]}
+    problems = [*grammar.problems, *(f"{rule.origin}: {fault}" for rule, fault in faults.items() if fault)]
+    print(*problems, f"{language}: {len(faults)} rules, {len(problems)} left out", sep="\n")
+    return Speaker(grammar, (rule for rule, fault in faults.items() if not fault))
+
+
+def rule_fault(rule: Rule, grammar: Grammar) -> str | None:
+    """Why no draw of the rule runs in the twin. One draw may just not suit the table.
+
+    Each statement runs alone, because a refusal would hide the faults after it.
+    """
+    random = Random(0)
+    for _ in range(CHECK_DRAWS):
+        statements = map(ast.unparse, ast.parse(grammar.example(rule, random).program).body)
+        if not (faults := list(filter(None, (fault(line) for line in statements if not line.startswith("choose("))))):
+            return None
+    return faults[0]
 
 
 def normalize(request: str) -> str:

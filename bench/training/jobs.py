@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from armchat.agent.prompts.tuned import tuned_prompt
-from armchat.bench.training.grammar import Example
+from armchat.bench.training.grammar import COLORS, Example
 from armchat.bench.training.invented import Inventor, routine_line
 from armchat.bench.training.noise import dress, is_order
 from armchat.bench.training.repairs import corrupt, physical_fault, stumble
@@ -125,4 +125,4 @@ class Writer:
                 plain[0] if plain[0] in keep else f'"{plain[1]}_{plain[2]}{self.random.choice(("", "_1", "_2", "_3"))}"'
             )
 
-        return re.sub(r'"([a-z]+) (block|bowl)"', name, program)
+        return re.sub(rf'"({"|".join(COLORS)}) (block|bowl)"', name, program)

@@ -9,7 +9,8 @@ from armchat.bench.training.grammar import COLORS, Example, Grammar, neaten
 ORDER = re.compile(
     r"(put|place|move|set|drop|stick|pop|lay|bring|take|carry|transfer|send|get|grab|pick|lift|hold|fetch|slide|push"
     r"|shift|nudge|rotate|turn|spin|stack|pile|build|make|arrange|line|swap|switch|sort|group|spread|tidy|clean|empty"
-    r"|remove|unstack|straighten|gather|add|delete|undo|count|tell|position|form|scoot|drag|give|hand|return) [^?!]*[^?!.]"
+    r"|remove|unstack|straighten|gather|add|delete|undo|count|tell|position|form|scoot|drag|give|hand|return)"
+    r" [^?!]*[^?!.]"
 )
 TE_FORM = re.compile(r".*(?<!すべ)(?<!全)(?<!初め)(て|んで|いで)")
 ENGLISH_COLOR = re.compile(rf"(?<![a-z])({'|'.join(COLORS)})(?![a-z])", re.IGNORECASE)
