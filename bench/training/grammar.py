@@ -50,7 +50,7 @@ class Grammar:
         request = neaten(say(rule.request, draws, random))
         context = write(rule.context, draws)
         before, asked = ("", context) if rule.section == "answer" else (context, "")
-        return Example(request, flatten(write(rule.program or "", draws)), flatten(before), asked, rule.origin)
+        return Example(request, canonical(write(rule.program or "", draws)), canonical(before), asked, rule.origin)
 
     def wrap(self, section: str, request: str, random: Random) -> str:
         rule = self.pick(section, random)
@@ -99,6 +99,7 @@ def neaten(request: str) -> str:
     return re.sub(r"\b([Aa]) (?=orange|empty|other|amber|indigo|aqua|emerald|apple|egg|onion)", r"\1n ", request)
 
 
-def flatten(program: str) -> str:
-    """A slot that draws a list may stand inside a list."""
-    return re.sub(r'(\[(?:"[^"]*", )*)\[([^][]*)\]', r"\1\2", program) if "[" in program else program
+def canonical(program: str) -> str:
+    """One spelling for one meaning: no list inside a list, and a loop over groups on one line."""
+    program = re.sub(r"(for g in .*:)\n +(.*)$", r"\1 \2", program)
+    return re.sub(r'(\[(?:"[^"]*", )*)\[([^][]*)\]', r"\1\2", program)

@@ -115,7 +115,10 @@ class Inventor:
             elif parameter.slot in rule.slots and parameter.slot[0].islower():
                 given[parameter.slot] = grammar.draw(parameter.section, random)
         draws = grammar.fill(rule, random, given, plain=plain)
-        return Example(neaten(say(rule.request, draws, random)), plugin.call(draws))
+        request = re.sub(r"\b(one|1) times", "once", neaten(say(rule.request, draws, random)))
+        if random.random() < 0.7:
+            request = re.sub(r"\b(two|2) times", "twice", request)
+        return Example(request, plugin.call(draws))
 
     def _show(self, plugin: Plugin, random: Random) -> str:
         parameters = [
