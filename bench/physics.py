@@ -177,7 +177,8 @@ def speed(robot: str, blocks: int) -> str:
     world, twin = World(scene), Twin(Table.from_json(scene.table.to_json()))
     physics, rehearsal = (sum(_cpu_seconds(partial(move, stage)) for move in moves) for stage in (world, twin))
     return (
-        f"{blocks} blocks and a bowl: {world.time / physics:.0f} times real time, {physics / len(moves) * 1000:.0f} ms a move, "
+        f"{blocks} blocks and a bowl: {world.time / physics:.0f} times real time, "
+        f"{physics / len(moves) * 1000:.0f} ms a move, "
         f"{rehearsal * 1000:.1f} ms to rehearse {len(moves)} moves, {build * 1000:.0f} ms to build"
     )
 
