@@ -13,6 +13,7 @@ from armchat.agent.options import Options
 from armchat.agent.result import Record, Result
 
 Json = dict[str, Any]
+Job = Literal["plan", "program", "rewrite", "function", "answer", "tools", "alternative"]
 
 
 class _Event(Record):
@@ -64,7 +65,7 @@ class StepEnded(_Event):
 
 class Prompted(_Event):
     type: Literal["prompted"] = "prompted"
-    job: Literal["plan", "program", "rewrite", "function", "answer", "tools", "alternative"]
+    job: Job
     model: str
     tuned: bool
     messages: list[Json]

@@ -30,8 +30,6 @@ class Finder:
     answers: Mapping[str, list[str]]
     focus: list[str] = field(default_factory=list)
     mentioned: list[str] = field(default_factory=list)
-    settled: dict[str, list[str]] = field(default_factory=dict)
-    """What each pronoun, and each description that needed a question, first came to."""
     _subjects: list[str] = field(default_factory=list)
 
     def subjects(self, described: str | Sequence[str], *, many: bool = True, avoid: Collection[str] = ()) -> list[str]:
@@ -147,7 +145,7 @@ class Finder:
         ):
             names = [max(names, key=tower.index)]
         if is_pronoun or "other" in wanted.states:
-            self.settled.setdefault(wanted.text, names)
+            self.script.rehearsal.settled.setdefault(wanted.text, names)
         if wanted.noun == "tower" or (is_pronoun and set(names) <= {*self.focus, *self.memory.focus}):
             return names
         names = [name for name in names if name not in avoid] or names
@@ -184,7 +182,7 @@ class Finder:
         table, key = self.stage.table(), f"which {wanted.text}"
         known = self.answers.get(key) or self.memory.chosen.get(key, [])
         if chosen := [name for name in known if name in names]:
-            self.settled.setdefault(wanted.text, chosen)
+            self.script.rehearsal.settled.setdefault(wanted.text, chosen)
             return chosen
         kinds = {table[name].kind for name in names}
         kind = kinds.pop() if len(kinds) == 1 else "object"

@@ -34,7 +34,12 @@ class Memory(BaseModel):
     chosen: dict[str, list[str]] = {}
     tables: list[str] = []
     recap: list[Phrase] = []
+    before: str = ""
+    """The last program that was more than small talk."""
     last_done: str = ""
+    """The last program that ended `done`, which the user may save as a routine."""
+    came_to_nothing: bool = False
+    """The last request was refused or failed with nothing moved, so "undo" has nothing to take back."""
 
     def earlier_tables(self) -> list[Table]:
         """Newest first."""

@@ -32,6 +32,8 @@ class Rehearsal(BaseModel):
     goals: list[Goal] = []
     skipped: list[Phrase] = []
     motions: int = 0
+    settled: dict[str, list[str]] = {}
+    """What each pronoun, and each description that needed a question, first came to."""
 
     @property
     def hopeless(self) -> list[Goal]:

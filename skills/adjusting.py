@@ -78,7 +78,7 @@ def swap(robot: Robot, first: str, second: str) -> None:
         was = Goal.as_on(table, block, yaw=None)
         support = other.get(was.support, was.support)
         where = phrase("where.former", anchor=called(table, block)) if block in pair else None
-        anchors = {support: xy for xy in was.anchors.values()}
+        anchors = {support: was.anchors[was.support]} if was.anchors else {}
         changes = {"block": other.get(block, block), "support": support, "anchors": anchors, "where": where}
         goals.append(was.model_copy(update=changes))
     robot.achieve(*goals)

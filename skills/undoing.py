@@ -15,6 +15,9 @@ from armchat.skills.editing import replace_table
 @skill(examples={"undo that": "undo()"})
 def undo(robot: Robot, requests: int = 1) -> None:
     """Take back the last request that changed the table, or the last few."""
+    if robot.memory.came_to_nothing and requests == 1:
+        robot.reply(phrase("motion.nothing_happened"))
+        return
     earlier = robot.memory.earlier_tables()
     robot.require(0 < requests <= len(earlier), phrase("motion.nothing_to_undo", n=len(earlier) + 1, kept=len(earlier)))
     then, table = earlier[requests - 1], robot.table

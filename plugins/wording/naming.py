@@ -99,3 +99,8 @@ def region(table: Table, name: str) -> str:
 
 def spot_name(row: int, column: int) -> str:
     return " ".join(filter(None, [("", "back", "front")[row], ("", "left", "right")[column]])) or "middle"
+
+
+def position_words(table: Table, name: str) -> Phrase:
+    """What it rests on, or its coordinates if that is the bare table."""
+    return coordinates(*table[name].xy) if table.support(name) == TABLE else whereabouts(table, name)

@@ -1,0 +1,78 @@
+"""The messages for each job. The embedded model gets its few tuned lines, and any other the full instructions."""
+
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from armchat.agent.context import Context
+from armchat.agent.models.model import Message
+from armchat.agent.prompts.tuned import tuned_prompt
+from armchat.agent.sandbox.validator import UndefinedCall
+from armchat.agent.state import Pending, State
+from armchat.plugins.derived import declaration
+from armchat.plugins.goals import unmet
+
+LONGEST_BEFORE = 200  # characters of the previous program that the embedded model is shown
+LONGEST_ERROR = 160  # characters, likewise
+
+
+def for_program(state: State, context: Context) -> list[Message]:
+    step = state.steps[state.step].do
+    if not context.model().tuned:
+        return _instructed("program", state, context, step=step)
+    failed = {"failed": state.program[: 2 * LONGEST_BEFORE], "error": _error(state)} if state.rewrites else {}
+    skills = context.retriever.lines(step, context.skills.values(), context.routines.names())
+    return _user(tuned_prompt(step, skills=skills, before=_before(state, context), **failed))  # type: ignore[arg-type]
+
+
+def for_plan(state: State, context: Context) -> list[Message]:
+    if not context.model().tuned:
+        return _instructed("plan", state, context)
+    # It cannot tell what is left from the table, so it is only given what is left.
+    remaining = " ".join(step.do for step in state.steps[state.step :]) or state.request
+    return _user(tuned_prompt(remaining, error=_error(state), plan=True))
+
+
+def for_answer(state: State, context: Context, question: Pending, answer: str) -> list[Message]:
+    if context.model().tuned:
+        return _user(tuned_prompt(answer, asked=question.topic))
+    return _instructed("answer", state, context, question=question, answer=answer)
+
+
+def for_function(state: State, context: Context, call: UndefinedCall, caller: str) -> list[Message]:
+    return _instructed("function", state, context, call=call, caller=caller)
+
+
+def for_tools(state: State, context: Context) -> list[Message]:
+    return _instructed("tools", state, context, system="tools_system")
+
+
+def _before(state: State, context: Context) -> str:
+    program = state.finished[-1] if state.finished else context.memory.before
+    return program if len(program) <= LONGEST_BEFORE else ""
+
+
+def _error(state: State) -> str:
+    return state.failure.for_model()[:LONGEST_ERROR] if state.failure else ""
+
+
+def _user(content: str) -> list[Message]:
+    return [{"role": "user", "content": content}]
+
+
+def _instructed(job: str, state: State, context: Context, system: str = "system", **more: Any) -> list[Message]:
+    """The system message depends on the skills alone, so that servers can cache it."""
+    table, templates = context.world.table(), _templates()
+    instructions = templates.get_template(f"{system}.jinja").render(skills=context.skills.values())
+    facts = {"state": state, "table": table, "memory": context.memory, "routines": context.routines.names()}
+    task = templates.get_template(f"{job}.jinja").render(unmet=unmet(state.owed, table), **facts, **more)
+    return [{"role": "system", "content": instructions}, *_user(task)]
+
+
+@cache
+def _templates() -> Environment:
+    loader = PackageLoader("armchat.agent.prompts", "templates")
+    templates = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    templates.filters["declaration"] = declaration
+    return templates

@@ -1,0 +1,167 @@
+"""Runs one program in the sandbox, serving its calls with skills: on the twin, or for real."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from armchat.agent.context import Context
+from armchat.agent.narrator import Narrator
+from armchat.agent.sandbox.dialogue import Options
+from armchat.agent.sandbox.errors import CallError, ProgramError
+from armchat.agent.state import Failure, State
+from armchat.plugins.assembly import MAX_MOTIONS, Setting, assemble
+from armchat.plugins.contract import ArgumentError, Skill
+from armchat.plugins.errors import Declined, Departure, Mishap, OutOfMotions, Question, Refusal, SkillError
+from armchat.plugins.rehearsal import Rehearsal
+from armchat.plugins.robot import Robot
+from armchat.plugins.wording.phrase import phrase, verbatim
+from armchat.sim.errors import ArmchatError
+from armchat.sim.twin import Twin
+
+MAX_ROUTINE_DEPTH = 3
+
+
+class _Ended(Exception):
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
+
+
+@dataclass(frozen=True)
+class _Raised:
+    error: SkillError
+    skill: Skill
+    holding: str | None
+
+
+@dataclass
+class Run:
+    """Afterwards, at most one of `failure` and `question` is set, and `robot` holds what the program came to."""
+
+    context: Context
+    state: State
+    rehearsed: Rehearsal | None = None
+    failure: Failure | None = None
+    question: Question | None = None
+    returned: Any = None
+    _raised: list[_Raised] = field(default_factory=list)
+    _depth: int = 0
+
+    def __post_init__(self) -> None:
+        context, state, world = self.context, self.state, self.context.world
+        setting = Setting(
+            context.skills,
+            context.routines,
+            world.scene.table,
+            context.memory,
+            state.answers,
+            state.goals,
+            context.options.seed + world.steps + len(context.memory.tables),
+            context.options.repair,
+        )
+        if self.rehearsed is None:
+            twin = Twin(world.table())
+            twin.speed = world.speed
+            self.robot: Robot = assemble(setting, twin, self._routine)
+        else:
+            narrator = Narrator(context.controls, context.emit, state.language)
+            left = state.motions - len(context.tally.actions)
+            self.robot = assemble(setting, world, self._routine, self.rehearsed, narrator, left)
+        self.robot.finder.focus = list(state.mentions.focus)
+        self.robot.finder.mentioned = list(state.mentions.mentioned)
+
+    def program(self, source: str) -> "Run":
+        try:
+            self._execute(source)
+        except _Ended as ended:
+            self.failure = ended.failure
+        except Question as question:
+            self.question = question
+        except Declined as declined:
+            self.failure = Failure(reason=declined.reason, kind="declined")
+        except Departure:
+            self.failure = Failure(reason=phrase("report.departed"), kind="mishap")
+        except OutOfMotions:
+            too_many = verbatim(f"the program makes more than {MAX_MOTIONS} motions")
+            spent = Failure(reason=phrase("report.out_of_motions"), kind="final")
+            self.failure = spent if self.rehearsed else Failure(reason=too_many)
+        return self
+
+    def is_true(self, expression: str) -> bool:
+        """An expression that fails, or that would move anything, is not."""
+        try:
+            value = self.context.sandbox.evaluate(expression, **self._options())
+        except (ProgramError, _Ended, Question, Declined, OutOfMotions):
+            return False
+        return bool(value) and not self.rehearsal.entries
+
+    @property
+    def rehearsal(self) -> Rehearsal:
+        """An action whose error the program caught was skipped, and a block that it then failed to place is no goal."""
+        robot = self.robot
+        caught = [raised for raised in self._raised if raised.skill.acts]
+        dropped = [raised.holding for raised in caught]
+        return robot.finder.script.rehearsal.model_copy(
+            update={
+                "goals": [goal for goal in robot.pursuit.goals if not (goal.kind == "held" and goal.block in dropped)],
+                "skipped": [*robot.skipped, *(raised.error.reason for raised in caught)],
+                "motions": robot.pursuit.mover.hand.motions,
+            }
+        )
+
+    def _options(self) -> Options:
+        return {
+            "functions": list(self.context.skills),
+            "call": self._call,
+            "prelude": "\n\n".join(self.state.functions.values()),
+            "seed": self.context.options.seed,
+            "poll": self.context.controls.poll,
+        }
+
+    def _execute(self, source: str) -> None:
+        try:
+            output = self.context.sandbox.run(source, **self._options()).output
+        except ProgramError as error:
+            raise _Ended(self._failure(error)) from None
+        if output.strip():
+            self.robot.say(output.strip())
+
+    def _failure(self, error: ProgramError) -> Failure:
+        if error.token not in range(len(self._raised)):
+            return Failure.of(error)
+        cause = self._raised[error.token or 0].error
+        if isinstance(cause, Mishap) or self.rehearsed:
+            return Failure(reason=cause.reason, line=error.line, kind="mishap")
+        return Failure(
+            reason=cause.reason, line=error.line, kind="refusal" if isinstance(cause, Refusal) else "program"
+        )
+
+    def _routine(self, source: str) -> None:
+        self.robot.require(self._depth < MAX_ROUTINE_DEPTH, phrase("routine.too_deep"))
+        self._depth += 1
+        self._execute(source)
+        self._depth -= 1
+
+    def _call(self, name: str, args: list[Any], kwargs: dict[str, Any], line: int) -> Any:
+        skill = self.context.skills[name]
+        try:
+            self.returned = to_jsonable_python(skill(self.robot, *args, **kwargs), fallback=_plain)
+        except SkillError as error:
+            self._raised.append(_Raised(error, skill, self.robot.table.holding))
+            raise CallError(str(error), len(self._raised) - 1) from None
+        except ArgumentError as error:
+            raise _Ended(Failure(reason=verbatim(str(error)), line=line)) from None
+        except (ArmchatError, _Ended):
+            raise
+        except (Exception, SystemExit) as error:
+            what = f"{type(error).__name__}: {error}"
+            reason = phrase("error.crashed", name=name, origin=skill.origin, error=what)
+            raise _Ended(Failure(reason=reason, line=line)) from None
+        finally:
+            self.robot.finder.end_call()
+        return self.returned
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's arrays and scalars, which skills are apt to return."""
+    return value.tolist()
