@@ -1,0 +1,5 @@
+import { followTheme } from "../preferences.js";
+import { dress } from "../words.js";
+
+followTheme();
+dress();

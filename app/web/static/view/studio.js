@@ -1,0 +1,63 @@
+// The light, and the table top with its markings.
+import * as THREE from "../vendor/three.js";
+import { discard } from "./bodies.js";
+
+const THEMES = {
+  light: { table: 0xeeeae3, lines: 0xdcd6cc, border: 0xb5ad9f },
+  dark: { table: 0x282d33, lines: 0x333940, border: 0x58616b },
+};
+const GRID = 0.05; // m
+const LINE = 0.0012; // m wide
+const DASHES = 120;
+const ABOVE_TABLE = 0.0002; // m
+
+export class Studio {
+  node = new THREE.Group();
+  #markings = new THREE.Group();
+  #paints = Object.fromEntries(["table", "lines", "border"].map((name) => [name, new THREE.MeshLambertMaterial()]));
+
+  constructor() {
+    const sky = new THREE.HemisphereLight(0xffffff, 0x9a948a, 1.95);
+    sky.position.set(0, 0, 1);
+    const sun = new THREE.DirectionalLight(0xfffaf2, 1.45);
+    sun.position.set(-0.3, 1.0, 2.0);
+    sun.target.position.set(0.35, 0, 0);
+    sun.castShadow = true;
+    sun.shadow.mapSize.set(2048, 2048);
+    Object.assign(sun.shadow, { radius: 5, normalBias: 0.003 });
+    Object.assign(sun.shadow.camera, { left: -1.1, right: 1.1, top: 1.1, bottom: -1.1, near: 0.5, far: 4 });
+    const top = new THREE.Mesh(new THREE.PlaneGeometry(40, 40), this.#paints.table);
+    top.receiveShadow = true;
+    this.node.add(sky, sun, sun.target, top, this.#markings);
+  }
+
+  paint(theme) {
+    for (const [name, paint] of Object.entries(this.#paints)) paint.color.set(THEMES[theme][name]);
+  }
+
+  /** A grid over the work area, and a dashed circle at the arm's reach. */
+  mark({ x_min, x_max, y_min, y_max }, reach) {
+    discard(this.#markings);
+    const [x, y, depth, width] = [(x_min + x_max) / 2, (y_min + y_max) / 2, x_max - x_min, y_max - y_min];
+    for (const at of inside(x_min, x_max)) this.#add(new THREE.PlaneGeometry(LINE, width), at, y, "lines");
+    for (const at of inside(y_min, y_max)) this.#add(new THREE.PlaneGeometry(depth, LINE), x, at, "lines");
+    for (const at of [x_min, x_max]) this.#add(new THREE.PlaneGeometry(2 * LINE, width), at, y, "border");
+    for (const at of [y_min, y_max]) this.#add(new THREE.PlaneGeometry(depth, 2 * LINE), x, at, "border");
+    for (let dash = 0; dash < DASHES; dash += 1) {
+      const arc = (2 * Math.PI) / DASHES;
+      this.#add(new THREE.RingGeometry(reach - LINE, reach + LINE, 1, 1, dash * arc, arc / 2), 0, 0, "border");
+    }
+  }
+
+  #add(geometry, x, y, paint) {
+    const marking = new THREE.Mesh(geometry, this.#paints[paint]);
+    marking.position.set(x, y, paint === "border" ? 2 * ABOVE_TABLE : ABOVE_TABLE);
+    marking.receiveShadow = true;
+    this.#markings.add(marking);
+  }
+}
+
+function inside(low, high) {
+  const count = Math.round((high - low) / GRID);
+  return Array.from({ length: count - 1 }, (_, index) => low + ((index + 1) * (high - low)) / count);
+}

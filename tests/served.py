@@ -1,0 +1,118 @@
+"""The real `armchat` command in a process of its own, and a real Chromium to look at it. Also used by scripts/."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+PATIENCE = 60  # seconds
+FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+    "--enable-unsafe-swiftshader",
+]
+
+
+class Server:
+    """Works in an empty folder, `cwd`. With an `endpoint`, its model is that ScriptedEndpoint."""
+
+    def __init__(self, folder, *arguments, endpoint=None, **environment):
+        self.home, self.cwd, self.log = folder / "home", folder / "cwd", folder / "log"
+        self.cwd.mkdir(exist_ok=True)
+        self.port = 0
+        self._arguments = [*arguments, *(["--model", "openai:scripted", "--strategy", "code"] if endpoint else [])]
+        self._environment = os.environ | {"ARMCHAT_HOME": str(self.home)} | environment
+        if endpoint:
+            self._environment["OPENAI_BASE_URL"] = endpoint.url
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def start(self):
+        """A second start takes the port of the first."""
+        port = ["--port", str(self.port)] if self.port else []
+        command = [sys.executable, "-m", "armchat", "--no-browser", *port, *self._arguments]
+        with self.log.open("w") as log:
+            self._process = subprocess.Popen(command, cwd=self.cwd, env=self._environment, stdout=log, stderr=log)
+        deadline = time.monotonic() + PATIENCE
+        while not (address := re.search(r"http://127.0.0.1:(\d+)", self.log.read_text())):
+            assert self._process.poll() is None and time.monotonic() < deadline, self.log.read_text()
+            time.sleep(0.1)
+        self.url, self.port = address[0], int(address[1])
+
+    def stop(self):
+        self._process.send_signal(signal.SIGINT)
+        try:
+            return self._process.wait(PATIENCE)
+        finally:
+            self._process.kill()
+
+
+def launch(playwright, *flags):
+    """The system's Chromium or Playwright's own; None if there is neither."""
+    path = shutil.which("chromium") or shutil.which("chromium-browser") or playwright.chromium.executable_path
+    return playwright.chromium.launch(executable_path=path, args=[*FLAGS, *flags]) if Path(path).exists() else None
+
+
+class Tab:
+    """The main page, as a person uses it. `problems` gathers script errors, blocked loads and foreign requests."""
+
+    def __init__(self, page, url):
+        self.page, self.chat, self.problems = page, page.frame_locator("#chat"), []
+        self.input, self.replies = self.chat.locator("#chat-input"), self.chat.locator(".reply")
+        page.set_default_timeout(PATIENCE * 1000)
+        page.on("pageerror", lambda error: self.problems.append(str(error)))
+        page.on("console", lambda note: note.type == "error" and self.problems.append(note.text))
+        page.on("request", lambda sent: "//127.0.0.1:" in sent.url or self.problems.append(sent.url))
+        page.goto(url)
+        self.wait_until_ready()
+
+    def wait_until_ready(self):
+        self.chat.locator(".welcome").wait_for(state="attached")
+
+    def say(self, text):
+        self.input.fill(text)
+        self.input.press("Enter")
+
+    def reply(self, number):
+        """The reply to a turn, counted from 1, once it has come."""
+        self.replies.nth(number - 1).wait_for()
+        return self.replies.nth(number - 1)
+
+    def expect_outcome(self, number, outcome):
+        expect(self.reply(number)).to_have_attribute("data-outcome", outcome)
+
+    def evaluate(self, body, argument=None):
+        """Runs a function body that has the page's `view` and `send`, and `argument`."""
+        start = "async (argument) => { const { view, send } = await import('/static/page/main.js');"
+        return self.page.evaluate(f"{start} {body} }}", argument)
+
+    def set_pace(self, pace):
+        self.evaluate("send({ type: 'pace', pace: argument })", pace)
+
+    def position(self, name):
+        """Where the view draws an object."""
+        return self.evaluate("return view.objects.get(argument).node.position.toArray()", name)
+
+    def pixel(self, x, y, z):
+        spot = self.evaluate("return view.onScreen(argument)", {"x": x, "y": y, "z": z})
+        corner = self.page.locator("#view").bounding_box()
+        return corner["x"] + spot["x"], corner["y"] + spot["y"]
+
+    def drag(self, name, x, y):
+        start = self.position(name)
+        self.page.mouse.move(*self.pixel(*start))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.pixel(x, y, start[2]), steps=2)
+        self.page.mouse.up()
