@@ -20,6 +20,15 @@ class _Event(Record):
     text: str = ""
 
 
+class Fork(Record):
+    """Where a request branches off `trace`: before step `at`, with this state of the graph and this much done."""
+
+    trace: str
+    at: int
+    state: Json
+    tally: Json
+
+
 class Started(_Event):
     """A request begins. `snapshot` names the world in the store; `memory` is the conversation so far."""
 
@@ -33,6 +42,8 @@ class Started(_Event):
     options: Options
     snapshot: str
     memory: Json
+    routines: dict[str, str] = {}
+    fork: Fork | None = None
 
 
 class Entered(_Event):
@@ -110,8 +121,11 @@ class Asked(_Event):
 
 
 class Answered(_Event):
+    """`options` are those from here on: they may have changed while the question waited."""
+
     type: Literal["answered"] = "answered"
     answer: str
+    options: Options | None = None
 
 
 class Acting(_Event):

@@ -54,6 +54,12 @@ def build_graph(checkpointer: BaseCheckpointSaver[Any]) -> Graph:
     return graph.compile(checkpointer=checkpointer)
 
 
+def enter(graph: Graph, trace: str, state: State) -> None:
+    """Give a new thread a first checkpoint, from which it goes on with `state.next`."""
+    source = next(node for node, targets in ROUTES.items() if state.next in (*targets, "report"))
+    graph.update_state({"configurable": {"thread_id": trace}}, state.model_dump(mode="json"), source.__name__)
+
+
 def _route(state: State) -> str:
     return state.next
 
@@ -71,7 +77,7 @@ def _traced(node: Node) -> Any:
         except Halted:
             context.emit(Stopped(step=context.world.steps, node=name))
             update = {"outcome": "stopped", "question": None, "next": "report"}
-        if node in (execute, observe, report):
+        if node in (ask, execute, observe, report):  # a block may be dragged while a question waits
             context.controls.show()
             update["snapshot"] = context.keep_world()
         plain: Update = to_jsonable_python(update)

@@ -72,7 +72,7 @@ class Session:
         session = cls(world, engine=shared, listener=listener, **saved.options.model_dump() | options)
         session.id, session.scene_name, session.past = conversation, saved.scene, saved.past
         session._owns_engine = engine is None
-        if saved.waiting and shared.store.has(saved.waiting.trace):
+        if saved.waiting and shared.store.is_waiting(saved.waiting.trace):
             session._open = saved.waiting
         session._record = shared.store.recorder(conversation, session._open.trace if session._open else None)
         return session
@@ -114,7 +114,7 @@ class Session:
         text = checked_request(text)
         with self._turn():
             self.engine.registry.refresh()
-            if self.pending:
+            if self._open and self.pending and self.engine.store.is_waiting(self._open.trace):
                 return self._converse(self._answer(text), answers, id)
             if self._chosen_model().tuned and self.options.strategy == "tools":
                 raise ArmchatError(
@@ -127,6 +127,19 @@ class Session:
         with self._turn():
             self.engine.registry.refresh()
             return self._converse(self._begin(program[:MAX_REQUEST_CHARS], program), answers, id)
+
+    def branch(self, fork: events.Fork, answers: Sequence[str] = ()) -> Result:
+        """Go on from the middle of a recorded request; see `prepare_fork`."""
+        from armchat.agent.graph import enter
+
+        state = State.model_validate(fork.state)
+        with self._turn():
+            snapshot = self._begin(state.request, state.program if state.is_exec else None, fork)["snapshot"]
+            assert self._open is not None
+            enter(self.engine.graph, self._open.trace, state.model_copy(update={"snapshot": snapshot}))
+            if state.next not in ("plan", "generate_code", "report"):
+                self._emit(events.Wrote(program=state.program))
+            return self._converse(None, answers, "")
 
     def stop(self) -> None:
         """Halt the arm within one control step, and cancel any model call."""
@@ -184,25 +197,31 @@ class Session:
             raise ArmchatError("A request is still running in this conversation. Stop it, or wait for it.")
         try:
             yield
+        except BaseException:
+            if not self.pending:  # a recorder that is dropped leaves its trace interrupted
+                self._open, self._record = None, self.engine.store.recorder(self.id)
+            raise
         finally:
             self._busy.release()
             self.controls.stopping = self.controls.pausing = False
 
-    def _begin(self, request: str, program: str | None) -> dict[str, Any]:
+    def _begin(self, request: str, program: str | None, fork: events.Fork | None = None) -> dict[str, Any]:
         _ = self.engine.graph  # built before the clock starts
         language = self.past.language if program is not None else language_of(request, self.past.language)
-        self._open = Open(trace=self.engine.store.new_id(), began=self.world.time, tally=Tally())
+        tally = Tally.model_validate(fork.tally if fork else {})
+        self._open = Open(trace=self.engine.store.new_id(), began=self.world.time, tally=tally)
         self.controls.language, snapshot = language, self._keep_world()
         shared = {"request": request, "language": language, "snapshot": snapshot}
         names = {"trace": self._open.trace, "conversation": self.id, "scene": self.scene_name}
-        past = self.past.model_dump(mode="json")
-        self._emit(events.Started(program=program, options=self.options, memory=past, **shared, **names))  # type: ignore[arg-type]
+        routines = {name: self.engine.routines.program(name) or "" for name in self.engine.routines.names()}
+        past = {"memory": self.past.model_dump(mode="json"), "routines": routines, "fork": fork}
+        self._emit(events.Started(program=program, options=self.options, **past, **shared, **names))  # type: ignore[arg-type]
         self.show()
         given = {"is_exec": program is not None, "program": program or "", "functions": self.past.functions}
         return shared | given | {"start": self.table.to_json()}
 
     def _answer(self, text: str) -> Command[Any]:
-        self._emit(events.Answered(answer=text))
+        self._emit(events.Answered(answer=text, options=self.options))
         self.show()
         return Command(resume=text)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-from pydantic import ConfigDict, ValidationError
+from pydantic import ConfigDict, Field, ValidationError
 
 from armchat.agent.events import Event, Finished, Frame, Started
 from armchat.agent.result import Record
@@ -18,6 +18,7 @@ from armchat.sim.errors import ArmchatError
 
 MAX_BYTES = 50_000_000
 MAX_EVENTS = 100_000
+_MAX_SNAPSHOT_BYTES = 100_000  # compressed; several times that of the fullest table
 _POSE_BYTES = 7 * 4  # a position and a quaternion in float32
 
 
@@ -33,7 +34,7 @@ class _Header(_Version):
 
     summary: Summary
     events: int
-    snapshot: bytes
+    snapshot: bytes = Field(max_length=_MAX_SNAPSHOT_BYTES)
 
 
 class _MalformedError(Exception):

@@ -4,7 +4,7 @@ import threading
 import time
 from typing import TYPE_CHECKING
 
-from armchat.agent.events import Acting, Answered, Entered, Event, Finished, Started, Token
+from armchat.agent.events import Acting, Answered, Dragged, Entered, Event, Finished, Started, Token
 from armchat.agent.traces.claim import Claim
 from armchat.agent.traces.trace import Moment, Summary
 
@@ -47,8 +47,11 @@ class Recorder:
         )
 
     def _follow_question(self, waiting: Summary, event: Event) -> None:
-        if isinstance(event, Answered | Entered):
+        if isinstance(event, Answered):
             self._open(waiting.model_copy(update={"outcome": "running"}))
+        elif isinstance(event, Dragged) and self._store.is_waiting(waiting.id):
+            # The request will go on from the table as this leaves it.
+            self._store.append(waiting, [_moment(waiting, event)])
 
     def _open(self, summary: Summary) -> None:
         self._close()
@@ -56,7 +59,7 @@ class Recorder:
         self._summary = summary
 
     def _record(self, summary: Summary, event: Event) -> None:
-        self._unwritten.append(Moment(at=round(time.time() - summary.started, 4), event=event))
+        self._unwritten.append(_moment(summary, event))
         if isinstance(event, Finished):
             result = event.result
             ending = {"outcome": result.outcome, "reply": result.reply, "seconds": result.seconds.total}
@@ -75,3 +78,7 @@ class Recorder:
         if self._claim:
             self._claim.release()
         self._claim, self._unwritten = None, []
+
+
+def _moment(summary: Summary, event: Event) -> Moment:
+    return Moment(at=round(time.time() - summary.started, 4), event=event)

@@ -155,6 +155,10 @@ class Store:
             query = "SELECT 1 FROM traces WHERE ? IN (id, conversation) UNION SELECT 1 FROM conversations WHERE id = ?"
             return sql.execute(query, [id, id]).fetchone() is not None
 
+    def is_waiting(self, trace: str) -> bool:
+        """Whether its question is still open. Another process may have answered it, or deleted the trace."""
+        return bool(self._select({"id = ?": trace, "outcome = ?": "needs_answer"}, 1))
+
     def summary(self, id: str) -> Summary:
         if found := self._select({"id = ?": id}, 1):
             return found[0]

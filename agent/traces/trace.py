@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeVar, get_args
 
 from pydantic import Field
 
-from armchat.agent.events import Entered, Event, Finished, Left, Started
+from armchat.agent.events import Answered, Entered, Event, Finished, Left, Started
 from armchat.agent.result import Outcome, Record, Result
 
 Status = Outcome | Literal["running", "interrupted"]
@@ -75,8 +75,8 @@ class Trace(Record):
     @property
     def result(self) -> Result | None:
         """The latest result, which a running or interrupted request lacks."""
-        last = self.events[-1].event
-        return last.result if isinstance(last, Finished) else None
+        turns = [moment.event for moment in self.events if isinstance(moment.event, Finished | Answered)]
+        return turns[-1].result if turns and isinstance(turns[-1], Finished) else None
 
     @property
     def visits(self) -> list[Visit]:
