@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from armchat.app.cli import chat, doctor, replay, run, traces
+from armchat.app.cli import chat, doctor, replay, run, skills, traces
 from armchat.sim.errors import ArmchatError
 
 # Rich's help pages would double the time that `--help` takes.
@@ -20,6 +20,7 @@ app = typer.Typer(
 app.callback(invoke_without_command=True, subcommand_metavar="[COMMAND]")(chat.chat)
 app.command("run")(run.run)
 app.command("exec")(run.execute)
+app.add_typer(skills.app, name="skills")
 app.add_typer(traces.app, name="traces")
 app.command("replay")(replay.replay)
 app.command("doctor")(doctor.doctor)

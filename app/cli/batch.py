@@ -2,10 +2,11 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from armchat.agent.session import checked_request
 from armchat.app.cli.files import read_text
 from armchat.app.cli.terminal import complain
 from armchat.sim.errors import ArmchatError
@@ -23,7 +24,7 @@ class Case(BaseModel):
     id: str
     scene: str
     seed: int = Field(ge=0)
-    requests: list[Annotated[str, AfterValidator(str.strip)]] = Field(min_length=1)
+    requests: list[str] = Field(min_length=1)
     answers: list[str] = []
 
 
@@ -63,5 +64,7 @@ def _check(keys: dict[str, Any]) -> Case:
     except ValidationError as error:
         fault = error.errors()[0]
         raise ArmchatError(f"`{fault['loc'][0]}`: {fault['msg']}. A line looks like {_EXAMPLE}") from None
+    for text in (*case.requests, *case.answers):
+        checked_request(text)
     load_scene(case.scene, case.seed)
     return case

@@ -38,13 +38,15 @@ def replay(
 
 def _resimulate(id: str, skills: list[Path] | None) -> None:
     from armchat.agent.traces.resimulate import resimulate
-    from armchat.app.cli.terminal import complain, print_json
+    from armchat.app.cli.terminal import complain, console, print_json
 
     with open_engine(skills) as engine:
         verdict = resimulate(engine, id)
     print_json(verdict.result.model_dump(mode="json"))
     if verdict.difference:
-        complain(verdict.difference, "Differs")
+        complain(f"this run departs from trace {id} {verdict.difference}.", "Differs")
+    else:
+        console(stderr=True).print(f"This run matches trace {id} exactly.", style="dim")
     raise typer.Exit(0 if verdict.result.ok and not verdict.difference else 1)
 
 

@@ -34,6 +34,8 @@ def print_trace(trace: Trace, *, prompts: bool) -> None:
     facts = {"scene": start.scene} | start.options.model_dump(exclude_defaults=True) | {"seed": start.options.seed}
     if prompted := trace.of(events.Prompted):
         facts["model"] = prompted[0].model
+    if start.fork:
+        facts["forked from"] = f"{start.fork.trace} at step {start.fork.at}"
     out.print(one_line(", ".join(f"{name} {value}" for name, value in facts.items())), style="dim")
     out.print()
     visits = iter(trace.visits)

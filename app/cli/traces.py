@@ -5,7 +5,18 @@ from typing import Annotated
 
 import typer
 
-from armchat.app.cli.options import JsonOption, TraceId, open_store, option
+from armchat.app.cli.files import read_program
+from armchat.app.cli.options import (
+    AnswersOption,
+    JsonOption,
+    ModelOption,
+    QuietOption,
+    SkillsOption,
+    TraceId,
+    open_engine,
+    open_store,
+    option,
+)
 from armchat.sim.errors import ArmchatError
 
 app = typer.Typer(help="List, inspect, fork and share the records of past requests.", no_args_is_help=True)
@@ -58,6 +69,31 @@ def show(
         print_json(trace.summary.model_dump(mode="json") | {"events": lines})
     else:
         print_trace(trace, prompts=prompts)
+
+
+@app.command()
+def fork(
+    id: TraceId,
+    at: Annotated[int | None, option(metavar="N", help="The step to go on from, as `show` numbers them.")] = None,
+    program: Annotated[Path | None, option(metavar="FILE", help="Go on with this program.")] = None,
+    answers: AnswersOption = None,
+    model: ModelOption = None,
+    skills: SkillsOption = None,
+    json: JsonOption = False,
+    quiet: QuietOption = False,
+) -> None:
+    """Go on from any step with another program, answer or model."""
+    from armchat.agent.traces.fork import prepare_fork
+    from armchat.app.cli.dialogue import Dialogue
+
+    source = read_program(program) if program else None
+    dialogue = Dialogue(answers, json=json, quiet=quiet)
+    node = "validate" if program else "ask" if answers and not model else "plan"
+    with open_engine(skills) as engine:
+        session, point = prepare_fork(engine, id, node if at is None else at, program=source, model=model)
+        session.listener = dialogue.listen
+        dialogue.follow(session, lambda answers: session.branch(point, answers))
+    raise typer.Exit(0 if dialogue.ok else 1)
 
 
 @app.command()
