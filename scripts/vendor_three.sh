@@ -12,6 +12,7 @@ export {
   Group, HemisphereLight, LineBasicMaterial, LineSegments, Mesh, MeshBasicMaterial, MeshLambertMaterial,
   MeshPhongMaterial, PerspectiveCamera, Plane, PlaneGeometry, Quaternion, Raycaster, RingGeometry, SRGBColorSpace,
   Scene, SphereGeometry, Vector2, Vector3, WebGLRenderer,
+  EqualStencilFunc, GreaterDepth, ReplaceStencilOp, ZeroStencilOp,
 } from "three";
 export { OrbitControls } from "three/addons/controls/OrbitControls.js";
 export { RoundedBoxGeometry } from "three/addons/geometries/RoundedBoxGeometry.js";

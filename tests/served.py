@@ -74,7 +74,10 @@ class Tab:
         page.set_default_timeout(PATIENCE * 1000)
         page.on("pageerror", lambda error: self.problems.append(str(error)))
         page.on("console", lambda note: note.type == "error" and self.problems.append(note.text))
-        page.on("request", lambda sent: "//127.0.0.1:" in sent.url or self.problems.append(sent.url))
+        page.on(
+            "request",
+            lambda sent: sent.url.startswith(("http://127.0.0.1:", "file:", "data:")) or self.problems.append(sent.url),
+        )
         page.goto(url)
         self.wait_until_ready()
 

@@ -13,7 +13,7 @@ from armchat.app.web.house import House
 from armchat.app.web.wording import catalogue
 
 _OWN_FILES = Path(__file__).parent / "chainlit"
-_TRANSLATIONS = {"en": "en-US.json", "ja": "ja.json"}
+_TRANSLATIONS = {"en": "en-US", "ja": "ja"}
 # Each of these would switch on a login, a bot or a data layer.
 _FOREIGN_SETTINGS = ("CHAINLIT_", "SLACK_", "TEAMS_", "DISCORD_")
 
@@ -23,7 +23,6 @@ def load_chainlit(house: House, root: Path) -> FastAPI:
     for folder, name in ((".chainlit", "config.toml"), ("public/elements", "Card.jsx")):
         (root / folder).mkdir(parents=True)
         shutil.copy(_OWN_FILES / name, root / folder)
-    (root / "chainlit.md").touch()
     with _importing(root):
         import chainlit
         from chainlit.server import app
@@ -32,7 +31,8 @@ def load_chainlit(house: House, root: Path) -> FastAPI:
 
     chainlit.data_layer(lambda: None)  # type: ignore[arg-type, return-value]  # or DATABASE_URL would pick one
     for language, name in _TRANSLATIONS.items():
-        path = root / ".chainlit" / "translations" / name
+        (root / f"chainlit_{name}.md").touch()  # its readme, whose absence it would log
+        path = root / ".chainlit" / "translations" / f"{name}.json"
         words = json.loads(path.read_text(encoding="utf-8"))
         words["chat"]["input"]["placeholder"] = catalogue(language)["chat"]["placeholder"]
         path.write_text(json.dumps(words), encoding="utf-8")

@@ -16,6 +16,7 @@ from armchat.agent.traces.trace import Conversation
 from armchat.app.web.house import House
 from armchat.app.web.live import Live
 from armchat.app.web.pages import STATIC, render
+from armchat.app.web.replay import replay_routes
 from armchat.sim.errors import ArmchatError
 from armchat.sim.scene import Scene
 
@@ -34,6 +35,7 @@ def build_site(house: House, chainlit: FastAPI) -> FastAPI:
     site = FastAPI(lifespan=lifespan, openapi_url=None, exception_handlers={ArmchatError: _explain})
     site.include_router(_conversation_routes(house))
     site.include_router(_chat_routes())
+    site.include_router(replay_routes(house))
     site.include_router(_listing_routes(house))
     site.mount("/static", StaticFiles(directory=STATIC))
     site.mount("/chat", chainlit)

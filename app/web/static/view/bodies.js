@@ -1,5 +1,6 @@
 // MuJoCo's shapes as three.js meshes. Both use metres, and here z is up in both.
 import * as THREE from "../vendor/three.js";
+import { silhouette, stamp } from "./xray.js";
 
 const POSE_LENGTH = 7; // x, y, z, then the quaternion w, x, y, z
 const SEGMENTS = 32;
@@ -40,7 +41,10 @@ export class Bodies {
     for (const shape of shapes.filter(({ type }) => Object.hasOwn(GEOMETRIES, type))) {
       const isBlock = Boolean(shape.name) && shape.type === "box" && !this.objects.has(shape.name);
       const part = mesh(shape, isBlock);
-      if (!this.#groups.has(shape.body)) this.#addBody(shape, part, isBlock);
+      const isFirstPart = !this.#groups.has(shape.body);
+      stamp(part.material, !shape.name);
+      if (shape.name && isFirstPart) part.add(silhouette(part, isBlock ? 1 : 2));
+      if (isFirstPart) this.#addBody(shape, part, isBlock);
       this.#groups.get(shape.body).add(part);
     }
   }

@@ -31,7 +31,7 @@ export function marksAfter(marks, event) {
 export function ghost({ edge, color }) {
   const geometry = new THREE.BoxGeometry(edge, edge, edge);
   const faces = new THREE.Mesh(geometry, new THREE.MeshBasicMaterial({ color, transparent: true, opacity: 0.25, depthWrite: false }));
-  return faces.add(new THREE.LineSegments(new THREE.EdgesGeometry(geometry), new THREE.LineBasicMaterial({ color })));
+  return faces.add(new THREE.LineSegments(new THREE.EdgesGeometry(geometry), new THREE.LineBasicMaterial({ color, transparent: true, depthTest: false })));
 }
 
 export class Marks {

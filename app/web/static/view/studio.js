@@ -17,10 +17,10 @@ export class Studio {
   #paints = Object.fromEntries(["table", "lines", "border"].map((name) => [name, new THREE.MeshLambertMaterial()]));
 
   constructor() {
-    const sky = new THREE.HemisphereLight(0xffffff, 0x9a948a, 1.95);
+    const sky = new THREE.HemisphereLight(0xffffff, 0xa8a6a2, 1.95);
     sky.position.set(0, 0, 1);
-    const sun = new THREE.DirectionalLight(0xfffaf2, 1.45);
-    sun.position.set(-0.3, 1.0, 2.0);
+    const sun = new THREE.DirectionalLight(0xffffff, 1.45);
+    sun.position.set(-0.35, 0.85, 2.1);
     sun.target.position.set(0.35, 0, 0);
     sun.castShadow = true;
     sun.shadow.mapSize.set(2048, 2048);

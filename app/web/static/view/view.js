@@ -13,7 +13,7 @@ const BASE = { x: 0, y: 0, radius: 0.1 }; // m
 /** A view in `holder`, or null and a note that says why there is none. */
 export function openView(holder) {
   const canvas = element("canvas", { role: "img", "aria-label": words("view.still_label") });
-  const context = canvas.getContext("webgl2", { antialias: true });
+  const context = canvas.getContext("webgl2", { antialias: true, stencil: true });
   holder.append(context ? canvas : element("p.no-view", {}, words("view.no_webgl")));
   return context && new View(holder, new THREE.WebGLRenderer({ canvas, context }));
 }
@@ -127,7 +127,7 @@ class View {
     const discs = [BASE, ...[...this.objects.values()].map(({ node, radius }) => ({ ...node.position, radius }))];
     const points = discs.flatMap(({ x, y, radius }) => [[x - radius, y - radius], [x + radius, y + radius]]);
     if (this.#area) points.push([this.#area.x_min, this.#area.y_min], [this.#area.x_max, this.#area.y_max]);
-    // Mirrored, so that the camera looks straight along the robot's own x axis.
+    // Mirrored, so that the base is near the middle and the parked arm has room.
     this.camera.frame(points.flatMap(([x, y]) => [new THREE.Vector3(x, y, 0), new THREE.Vector3(x, -y, 0)]));
     this.#isFramed = true;
   }
