@@ -13,6 +13,7 @@ from armchat.agent.state import Failure, State
 from armchat.plugins.assembly import MAX_MOTIONS, Setting, assemble
 from armchat.plugins.contract import ArgumentError, Skill
 from armchat.plugins.errors import Declined, Departure, Mishap, OutOfMotions, Question, Refusal, SkillError
+from armchat.plugins.faults import Fault
 from armchat.plugins.rehearsal import Rehearsal
 from armchat.plugins.robot import Robot
 from armchat.plugins.wording.phrase import phrase, verbatim
@@ -45,6 +46,7 @@ class Run:
     question: Question | None = None
     returned: Any = None
     _raised: list[_Raised] = field(default_factory=list)
+    _last: Skill | None = None
     _depth: int = 0
 
     def __post_init__(self) -> None:
@@ -73,6 +75,7 @@ class Run:
     def program(self, source: str) -> "Run":
         try:
             self._execute(source)
+            self._acknowledge_plugin()
         except _Ended as ended:
             self.failure = ended.failure
         except Question as question:
@@ -126,6 +129,18 @@ class Run:
         if output.strip():
             self.robot.say(output.strip())
 
+    def _acknowledge_plugin(self) -> None:
+        """A plugin that set no goal and gave no reply has still served the request, by its value or a side effect."""
+        skill, telling, rehearsal = self._last, self.robot.telling, self.rehearsal
+        if skill is None or skill.builtin or self.state.calls:
+            return
+        if rehearsal.entries or rehearsal.skipped or telling.replies or telling.facts:
+            return
+        if self.returned is None:
+            self.robot.reply(phrase("report.ran", name=skill.name))
+        else:
+            telling.answer(self.returned, self.robot.table)
+
     def _failure(self, error: ProgramError) -> Failure:
         if error.token not in range(len(self._raised)):
             return Failure.of(error)
@@ -143,7 +158,7 @@ class Run:
         self._depth -= 1
 
     def _call(self, name: str, args: list[Any], kwargs: dict[str, Any], line: int) -> Any:
-        skill = self.context.skills[name]
+        skill = self._last = self.context.skills[name]
         try:
             self.returned = to_jsonable_python(skill(self.robot, *args, **kwargs), fallback=_plain)
         except SkillError as error:
@@ -154,9 +169,11 @@ class Run:
         except (ArmchatError, _Ended):
             raise
         except (Exception, SystemExit) as error:
-            what = f"{type(error).__name__}: {error}"
-            reason = phrase("error.crashed", name=name, origin=skill.origin, error=what)
-            raise _Ended(Failure(reason=reason, line=line)) from None
+            crash = Fault.of(error, skill.file)
+            origin = skill.origin if skill.builtin else crash.origin
+            reason = phrase("error.crashed", name=name, origin=origin, error=crash.message)
+            # A rewrite would hide a plugin's bug from its author.
+            raise _Ended(Failure(reason=reason, line=line, kind="program" if skill.builtin else "final")) from None
         finally:
             self.robot.finder.end_call()
         return self.returned

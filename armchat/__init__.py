@@ -10,12 +10,14 @@ if TYPE_CHECKING:
     from armchat.plugins.contract import Things as Things
     from armchat.plugins.contract import skill as skill
     from armchat.plugins.errors import SkillError as SkillError
+    from armchat.plugins.goals import Goal as Goal
     from armchat.plugins.places import Place as Place
     from armchat.plugins.robot import Robot as Robot
     from armchat.sim.errors import ArmchatError as ArmchatError
 
 _HOMES = {
     "ArmchatError": "sim.errors",
+    "Goal": "plugins.goals",
     "Place": "plugins.places",
     "Result": "agent.result",
     "Robot": "plugins.robot",

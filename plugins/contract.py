@@ -1,12 +1,17 @@
 """The skill contract: `@skill`, and the argument types that turn descriptions into objects."""
 
+import builtins
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Annotated, Any, ParamSpec, TypeVar, get_type_hints, overload
 
-from pydantic import AfterValidator, ConfigDict, TypeAdapter, ValidationError, ValidationInfo
+from pydantic import AfterValidator, ConfigDict, PydanticUserError, TypeAdapter, ValidationError, ValidationInfo
+
+from armchat.plugins.faults import Fault
 
 if TYPE_CHECKING:
     from armchat.plugins.robot import Robot
@@ -14,7 +19,8 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 R = TypeVar("R")
 
-MARK = "armchat_examples"
+MARK = "armchat_skill"
+_RESERVED = {*dir(builtins), "math", "np", "SkillError"}
 
 
 def _one(description: str, info: ValidationInfo) -> str:
@@ -48,18 +54,37 @@ class ContractError(Exception):
     """A function is marked as a skill but cannot be one."""
 
 
+def is_callable_name(name: str) -> bool:
+    """Whether programs could call a skill by this name, and lose nothing by it."""
+    return name.isidentifier() and not name.startswith("_") and name not in _RESERVED
+
+
+@dataclass(frozen=True)
+class _Mark:
+    examples: Mapping[str, str]
+    scene: str | None
+
+
 @overload
 def skill(function: Callable[P, R], /) -> Callable[P, R]: ...
 @overload
-def skill(*, examples: Mapping[str, str] | None = None) -> Callable[[Callable[P, R]], Callable[P, R]]: ...
-def skill(function: Any = None, /, *, examples: Mapping[str, str] | None = None) -> Any:
-    """Marks a function as a skill. `examples` maps requests to the programs that serve them."""
+def skill(
+    *, examples: Mapping[str, str] | None = None, scene: str | None = None
+) -> Callable[[Callable[P, R]], Callable[P, R]]: ...
+def skill(function: Any = None, /, *, examples: Mapping[str, str] | None = None, scene: str | None = None) -> Any:
+    """Marks a function as a skill.
+
+    `examples` maps requests to the programs that serve them. `armchat skills check` runs them on `scene`, which is a
+    scene's name or a TOML file beside the skill's. With none, it looks for a scene that suits.
+    """
 
     def mark(function: Callable[P, R]) -> Callable[P, R]:
-        setattr(function, MARK, dict(examples or {}))
+        if not inspect.isfunction(inspect.unwrap(function)):
+            raise ContractError("@skill goes on a function, and takes its examples as examples={REQUEST: PROGRAM}")
+        setattr(function, MARK, _Mark(examples or {}, scene))
         return function
 
-    return mark(function) if function else mark
+    return mark if function is None else mark(function)
 
 
 @dataclass(frozen=True)
@@ -70,15 +95,28 @@ class Skill:
     origin: str
     builtin: bool = False
 
-    def __post_init__(self) -> None:
-        parameters = list(inspect.signature(self.function).parameters.values())
-        if not parameters:
-            raise ContractError(f"{self.name} must take the robot as its first parameter")
-        for parameter in parameters[1:]:
-            if parameter.name not in self.hints:
-                raise ContractError(f"{self.name}: the parameter {parameter.name} needs a type annotation")
-            if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
-                raise ContractError(f"{self.name}: take a list instead of *{parameter.name}")
+    @property
+    def defect(self) -> Fault | None:
+        """Why the function cannot be a skill, if it cannot."""
+        try:
+            self._check_function()
+            self._check_parameters()
+            _ = self.adapters
+        except ContractError as error:
+            return self.fault(f"{self.name} {error}")
+        return None
+
+    def fault(self, message: str) -> Fault:
+        return Fault(str(self.file), self.line, message)
+
+    @property
+    def file(self) -> Path:
+        return Path(inspect.unwrap(self.function).__code__.co_filename)
+
+    @property
+    def line(self) -> int:
+        """That of its first decorator."""
+        return int(inspect.unwrap(self.function).__code__.co_firstlineno)
 
     @property
     def name(self) -> str:
@@ -90,7 +128,12 @@ class Skill:
 
     @property
     def examples(self) -> dict[str, str]:
-        return dict(getattr(self.function, MARK))
+        return dict(getattr(self.function, MARK).examples)
+
+    @property
+    def scene(self) -> str | None:
+        mark: _Mark = getattr(self.function, MARK)
+        return mark.scene
 
     @property
     def acts(self) -> bool:
@@ -99,7 +142,14 @@ class Skill:
 
     @cached_property
     def hints(self) -> dict[str, Any]:
-        return get_type_hints(self.function, include_extras=True)
+        """The robot's own is left out, so `Robot` may be imported for type checking only."""
+        function = inspect.unwrap(self.function)
+        wanted = {*self.signature.parameters, "return"}
+        annotations = {name: hint for name, hint in function.__annotations__.items() if name in wanted}
+        try:
+            return get_type_hints(SimpleNamespace(__annotations__=annotations), function.__globals__, None, True)
+        except Exception as error:
+            raise ContractError(f"has an annotation that cannot be evaluated: {error}") from None
 
     @cached_property
     def signature(self) -> inspect.Signature:
@@ -108,8 +158,7 @@ class Skill:
 
     @cached_property
     def adapters(self) -> dict[str, TypeAdapter[Any]]:
-        finite = ConfigDict(allow_inf_nan=False)
-        return {name: TypeAdapter(tuple[self.hints[name]], config=finite) for name in self.signature.parameters}  # type: ignore[name-defined]
+        return {name: _adapter(name, self.hints[name]) for name in self.signature.parameters}
 
     def bind(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> inspect.BoundArguments:
         try:
@@ -129,3 +178,34 @@ class Skill:
             except ValidationError as error:
                 raise ArgumentError(f"{self.name}: {name} is {value!r:.60}: {error.errors()[0]['msg']}") from None
         return self.function(robot, *bound.args, **bound.kwargs)
+
+    def _check_function(self) -> None:
+        if not is_callable_name(self.name):
+            raise ContractError("needs another name: programs cannot call this one, or use it for something else")
+        lazy = (inspect.iscoroutinefunction, inspect.isgeneratorfunction, inspect.isasyncgenfunction)
+        if any(is_lazy(self.function) for is_lazy in lazy):
+            raise ContractError("must be a plain function, with no async or yield")
+        examples = getattr(self.function, MARK).examples
+        if not (isinstance(examples, Mapping) and all(isinstance(x, str) for pair in examples.items() for x in pair)):
+            raise ContractError("must give its examples as {REQUEST: PROGRAM}, both strings")
+
+    def _check_parameters(self) -> None:
+        first = next(iter(inspect.signature(self.function).parameters.values()), None)
+        if first is None or not (first.name == "robot" or "Robot" in str(first.annotation)):
+            raise ContractError("must take `robot: Robot` as its first parameter")
+        for name, parameter in self.signature.parameters.items():
+            if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+                raise ContractError(f"must take a list instead of {parameter}")
+            if name not in self.hints:
+                raise ContractError(f"needs a type annotation on `{name}`, such as `{name}: Thing`")
+
+
+def _adapter(parameter: str, hint: Any) -> TypeAdapter[Any]:
+    """Of a 1-tuple, since pydantic takes no config for a bare model."""
+    try:
+        adapter: TypeAdapter[Any] = TypeAdapter(tuple[hint], config=ConfigDict(allow_inf_nan=False))
+        adapter.json_schema()
+    except (PydanticUserError, TypeError):
+        kinds = "Thing, Things, Place, str, int, float, bool, Literal or a list"
+        raise ContractError(f"gives `{parameter}` a type that no program can pass; use {kinds}") from None
+    return adapter

@@ -4,7 +4,7 @@ import inspect
 import json
 import types
 from collections.abc import Iterable
-from typing import Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from armchat.plugins.contract import Described, Skill, Thing, Things
 from armchat.plugins.places import Amount, Place
@@ -34,11 +34,13 @@ def brief_parameters(skill: Skill) -> list[str]:
 def type_name(hint: Any) -> str:
     if name := next((name for known, name in _NAMES if hint == known), None):
         return name
+    if get_origin(hint) is Annotated:
+        return type_name(get_args(hint)[0])
     if get_origin(hint) is Literal:
-        return " | ".join(map(json.dumps, get_args(hint)))
+        return " | ".join(json.dumps(choice, ensure_ascii=False, default=str) for choice in get_args(hint))
     if get_origin(hint) in (Union, types.UnionType):
         return " | ".join(map(type_name, get_args(hint)))
-    if get_origin(hint):
+    if get_origin(hint) and get_args(hint):
         return f"{get_origin(hint).__name__}[{', '.join(map(type_name, get_args(hint)))}]"
     return str(getattr(hint, "__name__", hint))
 

@@ -1,39 +1,31 @@
 """Finds skills: in packages through the entry point group `armchat.skills`, and in folders."""
 
 import importlib
+import importlib.util
 import pkgutil
 import sys
 import threading
-import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
 
 from armchat.plugins.contract import MARK, Skill
+from armchat.plugins.faults import Fault
 from armchat.sim.errors import ArmchatError
 
 GROUP = "armchat.skills"
-
-
-@dataclass(frozen=True)
-class Fault:
-    """Why a skill is not available. `origin` is a package, or a file and line."""
-
-    origin: str
-    message: str
-
-    def __str__(self) -> str:
-        return f"{self.origin}: {self.message}"
+BUILTIN_MODULE = "armchat.skills"
 
 
 @dataclass
 class _Source:
-    """A package or a file, with the skills of its last good version."""
+    """A package or a file: the last good version of each of its skills, and what is wrong with it now."""
 
-    skills: list[Skill] = field(default_factory=list)
-    fault: Fault | None = None
+    skills: dict[str, Skill] = field(default_factory=dict)
+    faults: list[Fault] = field(default_factory=list)
     text: bytes | None = None
 
 
@@ -48,66 +40,89 @@ class Registry:
         self._packages = [_package(entry) for entry in sorted(entry_points(group=GROUP), key=_builtin_first)]
         self._files: dict[Path, _Source] = {}
         self._lock = threading.Lock()
+        self._told: list[Fault] = []
         self.skills: Mapping[str, Skill] = {}
         self.faults: list[Fault] = []
         self.refresh()
 
     def refresh(self) -> None:
-        """Takes in new, changed and deleted files."""
+        """Takes in new, changed and deleted files. A new file comes last, so it cannot take a live skill's name."""
         with self._lock:
-            paths = [path for folder in self._folders for path in sorted(folder.glob("[!_.]*.py"))]
-            self._files = {path: _file(path, self._files.get(path, _Source())) for path in paths}
+            paths = dict.fromkeys(path for folder in self._folders for path in sorted(folder.glob("[!_.]*.py")))
+            ordered = dict.fromkeys([*(path for path in self._files if path in paths), *paths])
+            self._files = {path: _file(path, self._files.get(path, _Source())) for path in ordered}
             sources = [*self._packages, *self._files.values()]
             skills: dict[str, Skill] = {}
-            faults = [source.fault for source in sources if source.fault]
-            for found in (found for source in sources for found in source.skills):
+            faults = [fault for source in sources for fault in source.faults]
+            for found in (found for source in sources for found in source.skills.values()):
                 if (first := skills.setdefault(found.name, found)) is not found:
-                    faults.append(Fault(found.origin, f"the name {found.name} is taken by a skill from {first.origin}"))
+                    faults.append(_clash(found, first))
             self.skills, self.faults = skills, faults
+
+    def take_new_faults(self) -> list[Fault]:
+        """Those that have come up since this was last asked."""
+        with self._lock:
+            new, self._told = [fault for fault in self.faults if fault not in self._told], self.faults
+        return new
 
 
 def _builtin_first(entry: EntryPoint) -> tuple[bool, str]:
-    return entry.module != "armchat.skills", entry.name
+    return entry.module != BUILTIN_MODULE, entry.name
+
+
+def _clash(found: Skill, first: Skill) -> Fault:
+    owner = "a built-in skill" if first.builtin else f"the skill at {first.file}:{first.line}"
+    return found.fault(f"the name {found.name} is taken by {owner}; rename one of them")
 
 
 def _package(entry: EntryPoint) -> _Source:
-    builtin = entry.module == "armchat.skills"
+    """An entry point names a module, or a package whose public modules are all read."""
+    builtin = entry.module == BUILTIN_MODULE
     origin = "built in" if builtin else f"package {entry.dist.name if entry.dist else entry.module}"
-
-    def load() -> list[Skill]:
-        top = importlib.import_module(entry.module)
-        below = pkgutil.iter_modules(getattr(top, "__path__", []), f"{top.__name__}.")
-        modules = [top, *(importlib.import_module(info.name) for info in below if "._" not in info.name)]
-        return [found for module in modules for found in _skills_in(module, origin, builtin)]
-
-    return _loaded(load, origin, _Source())
-
-
-def _file(path: Path, last: _Source) -> _Source:
-    def load() -> list[Skill]:
-        text = path.read_bytes()
-        if text == last.text:
-            return last.skills
-        last.text, last.fault = text, None
-        module = sys.modules[f"armchat_skill:{path}"] = ModuleType(f"armchat_skill:{path}")
-        module.__file__ = str(path)
-        # Not imported, since cached bytecode would miss an edit made within the same second.
-        exec(compile(text, path, "exec"), vars(module))
-        return _skills_in(module, str(path), builtin=False)
-
-    return _loaded(load, str(path), last)
-
-
-def _loaded(load: Callable[[], list[Skill]], origin: str, source: _Source) -> _Source:
-    try:
-        source.skills = load()
-    except (Exception, SystemExit) as error:
-        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == origin]
-        line = lines[-1] if lines else getattr(error, "lineno", None)
-        source.fault = Fault(f"{origin}:{line}" if line else origin, f"{type(error).__name__}: {error}")
+    source, names = _Source(), [entry.module]
+    for name in names:
+        with _caught(source, Path(origin)):
+            spec = importlib.util.find_spec(name)
+            with _caught(source, Path(spec.origin).parent if spec and spec.origin else Path(origin)):
+                module = importlib.import_module(name)
+                below = pkgutil.iter_modules(getattr(module, "__path__", []), f"{name}.")
+                names += [info.name for info in below if not info.name.rpartition(".")[2].startswith("_")]
+                _admit(module, source, origin, {}, builtin)
     return source
 
 
-def _skills_in(module: ModuleType, origin: str, builtin: bool) -> list[Skill]:
-    marked = [value for value in vars(module).values() if callable(value) and hasattr(value, MARK)]
-    return [Skill(function, origin, builtin) for function in marked if function.__module__ == module.__name__]
+def _file(path: Path, last: _Source) -> _Source:
+    source = _Source(last.skills)
+    with _caught(source, path):
+        source.text = path.read_bytes()
+        if source.text == last.text:
+            return last
+        module = sys.modules[f"armchat_skill:{path}"] = ModuleType(f"armchat_skill:{path}")
+        module.__file__ = str(path)
+        # Not imported, since cached bytecode would miss an edit made within the same second.
+        with redirect_stdout(sys.stderr):
+            exec(compile(source.text, path, "exec"), vars(module))
+        source.skills = {}
+        _admit(module, source, str(path), last.skills)
+    return source
+
+
+def _admit(module: ModuleType, source: _Source, origin: str, last: Mapping[str, Skill], builtin: bool = False) -> None:
+    """Adds the skills that a module defines. A faulty one gives way to its `last` version, if it has one."""
+    marked = [value for value in vars(module).values() if callable(value) and MARK in getattr(value, "__dict__", {})]
+    for function in dict.fromkeys(value for value in marked if value.__module__ == module.__name__):
+        found = Skill(function, origin, builtin)
+        # The built-in ones are checked by the tests, which spares every start the time.
+        if not builtin and (defect := found.defect):
+            source.faults.append(defect)
+            source.skills |= {found.name: last[found.name]} if found.name in last else {}
+        elif (first := source.skills.setdefault(found.name, found)) is not found:
+            source.faults.append(_clash(found, first))
+
+
+@contextmanager
+def _caught(source: _Source, code: Path) -> Iterator[None]:
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        source.faults.append(Fault.of(error, code))
