@@ -9,10 +9,11 @@ from armchat.plugins.descriptions.matching import Matcher, MissingAnchor, Role
 from armchat.plugins.descriptions.parser import Description, Unreadable, parse
 from armchat.plugins.descriptions.relations import tower_of
 from armchat.plugins.errors import Question, Refusal
+from armchat.plugins.measures import spot_of
 from armchat.plugins.memory import Memory
 from armchat.plugins.rehearsal import Script
-from armchat.plugins.wording.describing import absent, quoted
-from armchat.plugins.wording.naming import told_apart
+from armchat.plugins.wording.describing import absent, kind_of, quoted
+from armchat.plugins.wording.naming import called, told_apart
 from armchat.plugins.wording.phrase import Phrase, either, phrase
 from armchat.sim.stage import Stage
 from armchat.sim.table import TABLE, Body
@@ -73,7 +74,7 @@ class Finder:
 
     def sole(self, text: str) -> str | None:
         """The one object that fits whatever is being moved, if there is just one. This never asks or refuses."""
-        if self.depends_on_subject(text):
+        if self.depends_on_subject(text) or (spot_of(text) is not None and text not in self.stage.table()):
             return None
         with suppress(Refusal, Question):
             found = [body for wanted in self.readable(text) for body in self.matches(wanted, "block")]
@@ -135,6 +136,8 @@ class Finder:
     ) -> list[str]:
         table = self.stage.table()
         names = [body.name for body in self.matches(wanted, role, subject)]
+        if not names and subject and "matching" in wanted.states:
+            raise Refusal(phrase("find.no_match", name=called(table, subject), kind=kind_of(wanted)))
         if not names:
             raise Refusal(absent(table, wanted))
         is_pronoun = wanted.noun in ("it", "them")

@@ -91,7 +91,9 @@ class Locator:
         if kind in ("next_to", "around", "at") and mark.name:
             return self._beside(target, block)
         if kind == "point" and not crowd:
-            return Goal.at(self.table, block, mark.xy, self.table.surface_at(block, *mark.xy)[1])
+            below = self.table.surface_at(block, *mark.xy)[1]
+            support = below if self.table.fits(block, *mark.xy, on=below) else self._floor(mark.xy)
+            return Goal.at(self.table, block, mark.xy, support)
         if kind == "between":
             return self._near(
                 target, block, target.centre, phrase("where.between", anchors=[m.words for m in target.marks])

@@ -18,8 +18,8 @@ _COLUMNS = {"left": 1, "right": -1}
 _MIDDLE = {"middle", "center", "centre"}
 _FILLERS = {"the", "to", "in", "at", "of", "table", "corner", "side", "edge", "hand", "half"}
 
-_METRES = {"mm": 0.001, "millimet": 0.001, "cm": 0.01, "centimet": 0.01, "in": 0.0254, '"': 0.0254, "m": 1.0}
-_METRES |= {"ft": 0.3048, "foot": 0.3048, "feet": 0.3048}
+_METRES = {"mm|millimet(er|re)s?": 0.001, "cm|centimet(er|re)s?": 0.01, "m|met(er|re)s?|": 1.0}
+_METRES |= {'in|inch(es)?|"': 0.0254, "ft|foot|feet": 0.3048}
 _AMOUNT = re.compile(r"(-?\d*\.?\d+)\s*(.*)")
 _VAGUE = dict.fromkeys(["a little", "a bit", "a little bit", "slightly"], "little")
 _VAGUE |= dict.fromkeys(["a lot", "far", "much"], "lot")
@@ -43,7 +43,7 @@ def metres(amount: str | float, block_width: float) -> float:
     if not isinstance(amount, str):
         return amount
     if match := _AMOUNT.fullmatch(unicodedata.normalize("NFKC", amount).lower().strip()):
-        for unit, length in (_METRES | {"block": block_width}).items():
-            if (match[2] or "m").startswith(unit):
+        for unit, length in (_METRES | {"blocks?([ -]widths?)?": block_width}).items():
+            if re.fullmatch(unit, match[2]):
                 return float(match[1]) * length
     raise SkillError(phrase("error.amount", text=amount))

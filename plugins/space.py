@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from armchat.plugins.descriptions.relations import tower_of
+from armchat.sim.clearance import GRAZE
 from armchat.sim.footprint import Point
 from armchat.sim.table import TABLE, Table
 
@@ -34,7 +35,14 @@ def nearest_fit(
     table: Table, block: str, centre: Point, radius: float, *, yaw: float | None = None, on: str = TABLE
 ) -> Point | None:
     step = max(0.004, radius / 12)
-    return next((xy for xy in rings(centre, radius, step) if table.fits(block, *xy, yaw, on=on, margin=SNUG)), None)
+    # Most points of a crowd fail at every yaw, which inner circles show far sooner than `fits` does.
+    taken = [
+        (body.xy, table[block].size / 2 + SNUG + (body.size / 2 if body.kind == "block" else body.radius) - GRAZE)
+        for body in table.neighbours(block, *centre, radius)
+        if body.name != on
+    ]
+    points = (xy for xy in rings(centre, radius, step) if all(math.dist(xy, at) > gap for at, gap in taken))
+    return next((xy for xy in points if table.fits(block, *xy, yaw, on=on, margin=SNUG)), None)
 
 
 def parking(table: Table, block: str, reserved: Sequence[Point] = ()) -> Point | None:

@@ -101,9 +101,9 @@ def ordered(robot: Robot, things: Things, first: str) -> list[str]:
 
 @skill(examples={"one tower for each colour": 'for g in groups("blocks", "color"): stack(g)'})
 def groups(robot: Robot, things: Things, by: Trait = "color") -> list[list[str]]:
-    """The names in lists, one for each colour or size, the largest block first."""
+    """The blocks in reach, in lists: one for each colour or size, the largest block first."""
     found: dict[str, list[str]] = {}
-    for body in sorted((robot.table[name] for name in things), key=lambda body: -body.size):
+    for body in sorted((robot.table[name] for name in robot.within_reach(things)), key=lambda body: -body.size):
         found.setdefault(body.color if by == "color" else size_word(body), []).append(body.name)
     return list(found.values())
 

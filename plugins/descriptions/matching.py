@@ -92,7 +92,7 @@ class Matcher:
         for clause in wanted.clauses:
             found = inner._satisfying(clause, found, wanted) if found else []
         if wanted.size:
-            found = _of_size(wanted.size, found)
+            found = _of_size(wanted.size, found, self.table)
         return inner._by_rank(wanted, found) if found and wanted.ranks else found
 
     def _in_state(self, state: str, found: list[Body], wanted: Description) -> list[Body]:
@@ -133,11 +133,16 @@ class Matcher:
         if first.noun == "table":
             return [body for body in found if (self.table.support(body.name) == TABLE) != clause.negated]
         choices = [self._places(anchor, role) for anchor in clause.anchors]
-        if clause.relation == "between":
-            pairs = product(*choices) if len(choices) == 2 else product(choices[0], choices[0])
-            ends = [(a.xy, b.xy) for a, b in pairs]
-            return [body for body in found if any(relations.is_between(body, e) for e in ends) != clause.negated]
         singular = not (wanted.plural or wanted.quantity or wanted.ranks or clause.negated)
+        if clause.relation == "between":
+            ends = [(a.xy, b.xy) for a, b in product(choices[0], choices[-1])]
+            fits = [body for body in found if any(relations.is_between(body, e) for e in ends) != clause.negated]
+            strays = {
+                body.name: min(relations.stray(body, e) for e in ends if e[0] != e[1]) for body in fits if singular
+            }
+            return [
+                body for body in fits if not singular or strays[body.name] < min(strays.values()) + relations.CLEARLY
+            ]
         results = {a.name: self._related(clause, found, a, singular) for a in choices[0]}
         useful = [name for name, bodies in results.items() if bodies]
         is_definite = not (first.plural or first.quantity or first.noun == "tower" or clause.negated or singular)
@@ -206,7 +211,13 @@ class Matcher:
         clauses = [replace(c, relation="inside") if c.relation == "carrying" else c for c in wanted.clauses]
         block = replace(wanted, noun="block", ranks=[], size=None, plural=True, clauses=clauses)
         towers = [tower for tower in towers if self._narrow(block, tower)]
-        heights = {"largest": "highest", "large": "highest", "smallest": "lowest", "small": "lowest"}
+        heights = {
+            "largest": "highest",
+            "large": "highest",
+            "smallest": "lowest",
+            "small": "lowest",
+            "medium": "middle",
+        }
         if towers and (ranks := [heights.get(word, word) for word in (*wanted.ranks, wanted.size) if word]):
             tops = self._by_rank(replace(wanted, ranks=ranks), [tower[-1] for tower in towers])
             towers = [tower for tower in towers if tower[-1] in tops]
@@ -217,11 +228,13 @@ class Matcher:
         return [body for tower in towers for body in tower]
 
 
-def _of_size(size: str, found: list[Body]) -> list[Body]:
+def _of_size(size: str, found: list[Body], table: Table) -> list[Body]:
     """Blocks of that size; failing those, the ones that are so by comparison, unless they are plainly the opposite."""
     if exact := [body for body in found if body.kind == "block" and size_word(body) == size]:
         return exact
     sizes = sorted({body.size for body in found})
+    if len(sizes) == 1:
+        sizes = sorted({body.size for body in table.bodies.values() if body.kind == found[0].kind})
     if not sizes or (size == "medium" and len(sizes) < 3):
         return []
     best = {"small": sizes[0], "medium": sizes[len(sizes) // 2], "large": sizes[-1]}[size]

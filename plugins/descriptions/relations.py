@@ -49,6 +49,12 @@ def is_between(body: Body, ends: Sequence[Point]) -> bool:
     return math.dist(body.xy, middle) < math.dist(ends[0], ends[-1]) / 2 - CLEARLY
 
 
+def stray(body: Body, ends: Sequence[Point]) -> float:
+    """How far it lies off the line through the two ends."""
+    start, end = complex(*ends[0]), complex(*ends[-1])
+    return abs(((complex(*body.xy) - start) / (end - start)).imag) * abs(end - start)
+
+
 def is_at(table: Table, body: Body, spot: Spot) -> bool:
     """A side is its half of the table, and a corner its quarter."""
     middle = table.area.point(0, 0)

@@ -29,14 +29,14 @@ PLURALS = {noun + ("es" if noun.endswith(("sh", "x")) else "s"): word for noun, 
 PLURALS |= {"everything": "block", "rest": "block"}
 
 COLORS = {color: color for color in PALETTE} | _synonyms(
-    red="crimson, scarlet, maroon, dark red",
+    red="crimson, scarlet, maroon, dark red, light red",
     blue="navy, navy blue, dark blue",
-    green="lime, emerald, dark green, light green",
-    yellow="gold, golden",
-    purple="violet, lilac, lavender",
+    green="lime, olive, emerald, dark green, light green",
+    yellow="gold, golden, amber",
+    purple="violet, lilac, lavender, indigo, light purple, dark purple",
     pink="magenta, rose",
     cyan="teal, turquoise, aqua, light blue, sky blue",
-    gray="grey, silver",
+    gray="grey, silver, light gray, dark gray, light grey, dark grey",
     brown="tan, beige",
 )
 SIZES = _synonyms(small="little, tiny, mini", medium="medium sized, mid sized, midsize", large="big, huge")
