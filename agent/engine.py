@@ -1,5 +1,6 @@
 """What conversations share: models, the sandbox, the skills, the store and the graph. Each opens when first needed."""
 
+import logging
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from armchat.agent.retrieval import Retriever
 
 T = TypeVar("T")
+
+_log = logging.getLogger(__name__)
 
 
 class Engine:
@@ -66,16 +69,26 @@ class Engine:
 
     @property
     def retriever(self) -> "Retriever":
+        from armchat.agent.meanings import Meanings
         from armchat.agent.retrieval import Retriever
 
-        return self._part("retriever", lambda: Retriever(self._embedder))
+        return self._part("retriever", lambda: Retriever(Meanings(self._embedder, self.settings.cache / "vectors")))
 
     def model(self, spec: str | None = None) -> Model:
         """Blocks while the model is fetched and loaded."""
         from armchat.agent.models.selection import open_model
 
         spec = spec or self.settings.default_model
-        return self._part(f"model {spec}", lambda: open_model(spec, self.settings, self._report))
+        model = self._part(f"model {spec}", lambda: open_model(spec, self.settings, self._report))
+        if model.tuned:
+            self._part("skill vectors", lambda: self.retriever.prepare(self.registry.skills.values()))
+        return model
+
+    def refresh_skills(self) -> None:
+        """Takes in edits to skill files, and warns once of each fault."""
+        self.registry.refresh()
+        for fault in self.registry.take_new_faults():
+            _log.warning("Fault in a skill: %s", fault)
 
     def _embedder(self) -> "Embedder":
         from armchat.agent.models.embedder import open_embedder

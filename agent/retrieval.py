@@ -1,42 +1,67 @@
-"""Picks the plugin skills and routines to show to the embedded model, which was never taught them."""
+"""Picks the plugin skills and routines to show to the embedded model, which was never taught them.
 
-import threading
-from collections.abc import Callable, Iterable
+Each line slows the reply, so an ordinary request should get none. A skill is shown when the request says its name,
+or is closer in meaning to it than to anything built in.
+"""
 
-import numpy as np
-from numpy.typing import NDArray
+import logging
+import re
+from collections.abc import Collection, Iterable
 
-from armchat.agent.models.embedder import Embedder
+from armchat.agent.meanings import Meanings
+from armchat.agent.models.model import ModelError
 from armchat.agent.prompts.tuned import skill_line
 from armchat.plugins.contract import Skill
 from armchat.plugins.derived import brief_parameters
 from armchat.plugins.routines import plain
 
 MOST = 2  # lines in one prompt: each costs the model about 0.2 s
-LEAST_SIMILARITY = 0.4
+# Cosine similarities, set on the development sets.
+LEAD = 0.0  # by which a skill must beat every built-in one
+RUNNER_UP = 0.1  # within which a second skill is shown beside the best
+
+_log = logging.getLogger(__name__)
 
 
 class Retriever:
-    def __init__(self, embedder: Callable[[], Embedder]) -> None:
-        self._embedder = embedder
-        self._vectors: dict[str, NDArray[np.float32]] = {}
-        self._lock = threading.Lock()
+    """Without the sentence encoder, as on a first run with no network, it goes by names alone."""
 
-    def lines(self, request: str, skills: Iterable[Skill], routines: Iterable[str]) -> list[str]:
-        named = [name for name in routines if name in plain(request)]
-        lines = [skill_line("routine", [f'"{name}"'], f"Run the routine {name}.") for name in named]
-        return [*lines, *map(_line, self._likeliest(request, [s for s in skills if not s.builtin]))][:MOST]
+    def __init__(self, meanings: Meanings) -> None:
+        self._meanings: Meanings | None = meanings
 
-    def _likeliest(self, request: str, skills: list[Skill]) -> list[Skill]:
-        if not skills:
+    def prepare(self, skills: Collection[Skill]) -> None:
+        """Does now what the first request would otherwise wait for."""
+        self._closest("hello", skills)
+
+    def lines(self, request: str, skills: Collection[Skill], routines: Iterable[str]) -> list[str]:
+        taught = [name for name in sorted(routines, key=len, reverse=True) if _says(request, name)]
+        named = [skill for skill in skills if not skill.builtin and _says(request, skill.name)]
+        lines = [skill_line("routine", [f'"{name}"'], f"Run the routine {name}.") for name in taught]
+        return list(dict.fromkeys([*lines, *map(_line, [*named, *self._closest(request, skills)])]))[:MOST]
+
+    def _closest(self, request: str, skills: Collection[Skill]) -> list[Skill]:
+        plugins = [skill for skill in skills if not skill.builtin]
+        if not (plugins and self._meanings):
             return []
-        texts = {skill.name: [skill.summary or skill.name, *skill.examples] for skill in skills}
-        with self._lock:
-            if new := [text for each in texts.values() for text in each if text not in self._vectors]:
-                self._vectors.update(zip(new, self._embedder().embed(new), strict=True))
-        (wanted,) = self._embedder().embed([request])
-        scores = {name: max(float(self._vectors[text] @ wanted) for text in each) for name, each in texts.items()}
-        return sorted((s for s in skills if scores[s.name] > LEAST_SIMILARITY), key=lambda s: -scores[s.name])
+        familiar = tuple(text for skill in skills if skill.builtin for text in _wordings(skill))
+        try:
+            ordinary, *scores = self._meanings.similarities(request, [familiar, *map(_wordings, plugins)])
+        except ModelError as error:
+            _log.warning("Until the next start, a plugin skill is found only if the request says its name. %s", error)
+            self._meanings = None
+            return []
+        least = max(ordinary + LEAD, max(scores) - RUNNER_UP)
+        ranked = sorted(zip(scores, plugins, strict=True), key=lambda pair: -pair[0])
+        return [skill for score, skill in ranked if score > least]
+
+
+def _says(request: str, name: str) -> bool:
+    """As whole words, where the script has spaces between them."""
+    return bool(re.search(rf"(?<![a-z0-9]){re.escape(plain(name))}(?![a-z0-9])", plain(request)))
+
+
+def _wordings(skill: Skill) -> tuple[str, ...]:
+    return skill.summary or plain(skill.name), *skill.examples
 
 
 def _line(skill: Skill) -> str:

@@ -113,7 +113,7 @@ class Session:
         """Make a request, or answer the pending question. `answers` answer its questions in order."""
         text = checked_request(text)
         with self._turn():
-            self.engine.registry.refresh()
+            self.engine.refresh_skills()
             if self._open and self.pending and self.engine.store.is_waiting(self._open.trace):
                 return self._converse(self._answer(text), answers, id)
             if self._chosen_model().tuned and self.options.strategy == "tools":
@@ -125,7 +125,7 @@ class Session:
     def execute(self, program: str, answers: Sequence[str] = (), id: str = "") -> Result:
         """Validate, run and verify a program, with no model."""
         with self._turn():
-            self.engine.registry.refresh()
+            self.engine.refresh_skills()
             return self._converse(self._begin(program[:MAX_REQUEST_CHARS], program), answers, id)
 
     def branch(self, fork: events.Fork, answers: Sequence[str] = ()) -> Result:
