@@ -63,9 +63,9 @@ def straighten(robot: Robot, things: Things) -> None:
 
 
 @skill(examples={"swap red and green": 'swap("red block", "green block")'})
-def swap(robot: Robot, first: str, second: str) -> None:
-    """Exchange two blocks. What rested on one then rests on the other."""
-    table, pair = robot.table, robot.finder.subjects([first, second])
+def swap(robot: Robot, first: str, second: str = "") -> None:
+    """Exchange two blocks, or the two of one plural. What rested on one then rests on the other."""
+    table, pair = robot.table, robot.finder.subjects([first, second] if second else first)
     robot.require(len(pair) == 2, phrase("motion.not_a_pair"))
     for block in pair:
         robot.within_reach([block])

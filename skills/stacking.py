@@ -22,6 +22,7 @@ def stack(robot: Robot, things: Described, place: Place | None = None) -> None:
     blocks = blocks_for(robot, things, place)
     if isinstance(things, str):
         blocks = robot.decide("tower", lambda: _steadiest(robot.table, blocks))
+    goal: Goal | None
     if place:
         goal = robot.locate(place, blocks[0])
     else:

@@ -73,9 +73,10 @@ def size_of(robot: Robot, things: Things) -> float | list[float]:
 
 
 @skill
-def distance(robot: Robot, first: str, second: str) -> float:
+def distance(robot: Robot, first: str, second: str = "") -> float:
     """The distance in metres between two things' centres, seen from above."""
-    (a, *others) = landmarks(robot.finder, first, many=first == second)
+    (a, *others) = landmarks(robot.finder, first, many=second in ("", first))
+    robot.require(others or second, phrase("find.too_few", n=1, wanted=2))
     b = others[0] if others else landmarks(robot.finder, second, subject=a.name)[0]
     metres = math.dist(a.xy, b.xy)
     return robot.tell(metres, phrase("tell.distance", first=a.words, second=b.words, cm=centimetres(metres)))

@@ -155,8 +155,8 @@ class _Parser:
 
     def _clause(self, found: Description, outermost: bool) -> bool:
         start = self._at
-        if outermost:
-            _ = self._skip(",") or self._skip("and")
+        if outermost and not self._skip(","):
+            self._skip("and")
         if outermost and self._take(words.EXCEPT):
             found.excepted.append(self._description())
             while self._skip("and") or self._skip("or"):

@@ -8,6 +8,7 @@ from armchat.sim.footprint import Point
 from armchat.sim.table import Body, Table
 
 TIE = 0.004  # m; objects that differ by less share a rank
+RAINBOW = ("red", "orange", "yellow", "green", "cyan", "blue", "purple", "pink")
 POSITIONS = ("leftmost", "rightmost", "frontmost", "backmost")
 
 
@@ -17,6 +18,8 @@ def ranked(table: Table, bodies: Sequence[Body], ranks: Sequence[str], origin: P
         ranks = [{"top": "backmost", "bottom": "frontmost"}.get(rank, rank) for rank in ranks]
     elif ranks[0] in ("top", "bottom", "middle"):
         bodies, ranks = _in_tower(table, bodies, ranks[0])
+    elif ranks[0] == "odd" and len({_score(table, bodies, "odd", origin)(body) for body in bodies}) == 1:
+        ranks = ["lone"]  # none stands out by its looks
     scores = [_score(table, bodies, rank, origin) for rank in ranks]
     total = {body.name: sum(score(body) for score in scores) for body in bodies}
     levels: list[list[Body]] = []
@@ -59,6 +62,9 @@ def _score(table: Table, bodies: Sequence[Body], rank: str, origin: Point) -> Ca
         "tower middle": lambda body: abs(storey(body) - len(table.above(body.name))),
         "middle": lambda body: sum(math.dist(body.xy, other.xy) for other in bodies),
         "lone": lambda body: -min((math.dist(body.xy, other.xy) for other in bodies if other != body), default=0),
+        "outermost": lambda body: -sum(math.dist(body.xy, other.xy) for other in bodies),
+        "odd": lambda body: sum((o.color == body.color) + (o.size == body.size) for o in bodies),
+        "rainbow": lambda body: (*RAINBOW, body.color).index(body.color),
         "fullest": lambda body: -len(table.contents(body.name)),
         "emptiest": lambda body: len(table.contents(body.name)),
     }

@@ -56,6 +56,9 @@ RANKS = _synonyms(
     bottom="bottommost, lower",
     middle="center, centre, central",
     lone="isolated, lonely",
+    odd="",
+    outermost="outer",
+    rainbow="",
     fullest="",
     emptiest="",
 )

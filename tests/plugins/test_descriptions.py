@@ -96,7 +96,7 @@ def test_a_look_alike_is_refused_with_what_is_there(description):
 
 
 def test_several_matches_are_a_question_that_tells_them_apart():
-    with pytest.raises(Question, match="the large red block.* or the small red block") as asked:
+    with pytest.raises(Question, match=r"the large red block.* or the small red block") as asked:
         find("red block")
     assert asked.value.options == ["red_1", "red_2"]
 
