@@ -88,7 +88,7 @@ def kills(home: Path, count: int = 50) -> dict[str, Any]:
         for conversation in engine.store.conversations(limit=count):
             Session.resume(conversation.id, engine=engine)
     lost = [id for id, result in told.items() if id not in traces or result not in (None, traces[id].result)]
-    unfinished = Counter(trace.summary.outcome for trace in traces.values() if trace.result is None)
+    unfinished = Counter[str](trace.summary.outcome for trace in traces.values() if trace.result is None)
     return {"kills": count, "finished": len(traces) - unfinished.total(), "lost": len(lost), **unfinished}
 
 

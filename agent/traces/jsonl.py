@@ -18,7 +18,7 @@ from armchat.sim.errors import ArmchatError
 
 MAX_BYTES = 50_000_000
 MAX_EVENTS = 100_000
-_MAX_SNAPSHOT_BYTES = 100_000  # compressed; several times that of the fullest table
+_MAX_SNAPSHOT_BYTES = 50_000  # compressed; a table with 40 objects takes about 6,000
 _POSE_BYTES = 7 * 4  # a position and a quaternion in float32
 
 

@@ -20,10 +20,8 @@ def compress(data: bytes) -> bytes:
 
 def pack(moments: Sequence[Moment]) -> tuple[bytes, bytes]:
     """A frame's row is [at, time, bytes of poses]; any other event's is [at, event]."""
-    rows = [
-        (m.at, m.event.time, len(m.event.poses)) if isinstance(m.event, Frame) else (m.at, m.event) for m in moments
-    ]
-    frames = [m.event.poses for m in moments if isinstance(m.event, Frame)]
+    rows = [(m.at, m.event.time, len(m.event.poses)) if m.event.type == "frame" else (m.at, m.event) for m in moments]
+    frames = [m.event.poses for m in moments if m.event.type == "frame"]
     poses, width = b"".join(frames), max([1, *map(len, frames)])
     # One byte of one coordinate changes little from frame to frame, so columns compress far better than rows.
     return compress(to_json(rows)), compress(b"".join(poses[column::width] for column in range(width)))

@@ -4,7 +4,7 @@ import threading
 import time
 from typing import TYPE_CHECKING
 
-from armchat.agent.events import Acting, Answered, Dragged, Entered, Event, Finished, Started, Token
+from armchat.agent.events import Event, Started
 from armchat.agent.traces.claim import Claim
 from armchat.agent.traces.trace import Moment, Summary
 
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from armchat.agent.traces.store import Store
 
 # Writing before each slow thing means that an interrupted trace shows what it was about to do.
-_WRITE_AT = (Started, Answered, Entered, Acting, Finished)
+_WRITE_AT = {"started", "answered", "entered", "acting", "finished"}
 
 
 class Recorder:
@@ -27,10 +27,10 @@ class Recorder:
         self._lock = threading.Lock()
 
     def __call__(self, event: Event) -> None:
-        if isinstance(event, Token):
+        if event.type == "token":
             return
         with self._lock:
-            if isinstance(event, Started):
+            if event.type == "started":
                 self._open(self._summarise(event))
             elif self._claim is None and self._summary and self._summary.outcome == "needs_answer":
                 self._follow_question(self._summary, event)
@@ -47,9 +47,9 @@ class Recorder:
         )
 
     def _follow_question(self, waiting: Summary, event: Event) -> None:
-        if isinstance(event, Answered):
+        if event.type == "answered":
             self._open(waiting.model_copy(update={"outcome": "running"}))
-        elif isinstance(event, Dragged) and self._store.is_waiting(waiting.id):
+        elif event.type == "dragged" and self._store.is_waiting(waiting.id):
             # The request will go on from the table as this leaves it.
             self._store.append(waiting, [_moment(waiting, event)])
 
@@ -60,18 +60,18 @@ class Recorder:
 
     def _record(self, summary: Summary, event: Event) -> None:
         self._unwritten.append(_moment(summary, event))
-        if isinstance(event, Finished):
+        if event.type == "finished":
             result = event.result
             ending = {"outcome": result.outcome, "reply": result.reply, "seconds": result.seconds.total}
             summary = self._summary = summary.model_copy(update=ending)
-        if isinstance(event, _WRITE_AT):
+        if event.type in _WRITE_AT:
             try:
                 self._store.append(summary, self._unwritten)
             except BaseException:
                 self._close()
                 raise
             self._unwritten = []
-        if isinstance(event, Finished):
+        if event.type == "finished":
             self._close()
 
     def _close(self) -> None:

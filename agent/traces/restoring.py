@@ -1,9 +1,10 @@
 """Sessions and engines in which a recorded request can run again."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from armchat.agent.conversation import Past
 from armchat.agent.engine import Engine
@@ -13,7 +14,6 @@ from armchat.agent.retrieval import Retriever
 from armchat.agent.sandbox.sandbox import Sandbox
 from armchat.agent.session import Session
 from armchat.agent.traces.trace import Summary
-from armchat.plugins.contract import Skill
 from armchat.sim.errors import ArmchatError
 from armchat.sim.world import World
 
@@ -61,11 +61,13 @@ class _Scratch(Engine):
 
     @property
     def retriever(self) -> Retriever:
-        return _NoRetriever(self._embedder)
+        return _NoRetriever()
 
 
 class _NoRetriever(Retriever):
     """Recorded replies do not depend on the prompt, so the embedding model need not be loaded for it."""
 
-    def lines(self, request: str, skills: Iterable[Skill], routines: Iterable[str]) -> list[str]:
+    def __init__(self) -> None: ...
+
+    def lines(self, *args: Any, **kwargs: Any) -> list[str]:
         return []

@@ -31,7 +31,7 @@ class Summary(Record):
     request: str
     outcome: Status
     reply: str = ""
-    seconds: float = Field(0.0, ge=0, allow_inf_nan=False)
+    seconds: float = Field(default=0.0, ge=0, allow_inf_nan=False)
     imported: bool = False
 
 

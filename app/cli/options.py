@@ -74,7 +74,7 @@ class Setup:
         values = vars(self) | {"repair": False if self.no_repair else None, "confirm": self.confirm or None}
         given = {name: values[name] for name in Options.model_fields if values.get(name) is not None}
         try:
-            Options(**given)
+            Options.model_validate(given)
         except ValidationError as error:
             fault = error.errors()[0]
             name, cause = str(fault["loc"][0]).replace("_", "-"), fault["msg"].replace("Input", "it")
@@ -85,7 +85,7 @@ class Setup:
         """For a new conversation: what the user set, over the settings."""
         from armchat.agent.options import Options
 
-        return Options(**{"strategy": settings.strategy} | self.given)
+        return Options.model_validate({"strategy": settings.strategy} | self.given)
 
 
 Command = Callable[..., None]
