@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from armchat.app.cli import chat, doctor, replay, run, skills, traces
+from armchat.app.cli import bench, chat, doctor, replay, run, skills, traces
 from armchat.sim.errors import ArmchatError
 
 # Rich's help pages would double the time that `--help` takes.
@@ -23,6 +23,7 @@ app.command("exec")(run.execute)
 app.add_typer(skills.app, name="skills")
 app.add_typer(traces.app, name="traces")
 app.command("replay")(replay.replay)
+app.command("bench")(bench.bench)
 app.command("doctor")(doctor.doctor)
 
 

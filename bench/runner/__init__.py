@@ -1,0 +1,1 @@
+"""Plays episodes on each system, judges them, and keeps the results."""
