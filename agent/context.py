@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from armchat.agent.controls import Controls
+from armchat.agent.conversation.tally import Tally
 from armchat.agent.events import Listener
 from armchat.agent.models.model import Model
 from armchat.agent.options import Options
 from armchat.agent.retrieval import Retriever
+from armchat.agent.running.controls import Controls
 from armchat.agent.sandbox.sandbox import Sandbox
-from armchat.agent.tally import Tally
 from armchat.plugins.contract import Skill
 from armchat.plugins.memory import Memory
 from armchat.plugins.routines import Routines

@@ -16,7 +16,6 @@ from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 from pydantic_core import to_jsonable_python
 
-from armchat.agent.consulting import NoReply
 from armchat.agent.context import Context
 from armchat.agent.events import Entered, Left, Stopped
 from armchat.agent.nodes.ask import ask
@@ -27,6 +26,7 @@ from armchat.agent.nodes.plan import plan
 from armchat.agent.nodes.report import report
 from armchat.agent.nodes.validate import validate
 from armchat.agent.state import State, Update
+from armchat.agent.writing.consulting import NoReply
 from armchat.sim.errors import Halted
 
 Node = Callable[[State, Context], Update]

@@ -10,17 +10,17 @@ from langgraph.types import Command
 
 from armchat.agent import events
 from armchat.agent.context import Context
-from armchat.agent.controls import Controls
-from armchat.agent.conversation import Open, Past, Saved
-from armchat.agent.endings import question_of, result_of
+from armchat.agent.conversation.endings import question_of, result_of
+from armchat.agent.conversation.remembering import remembered
+from armchat.agent.conversation.saved import Open, Past, Saved
+from armchat.agent.conversation.tally import Tally
 from armchat.agent.engine import Engine
 from armchat.agent.models.model import Model
 from armchat.agent.models.selection import check_spec
 from armchat.agent.options import checked_options
-from armchat.agent.remembering import remembered
 from armchat.agent.result import Result
+from armchat.agent.running.controls import Controls
 from armchat.agent.state import State
-from armchat.agent.tally import Tally
 from armchat.plugins.errors import SkillError, motion_rules
 from armchat.plugins.wording.phrase import language_of
 from armchat.sim.errors import ArmchatError

@@ -46,6 +46,7 @@ class Pending(Record):
     options: list[str] = []
     labels: list[Phrase] = []
     programs: list[str] = []
+    is_repeated: bool = False
 
 
 class Mentions(Record):
@@ -73,6 +74,10 @@ class State(Record):
     functions: dict[str, str] = {}
     """The source of each function that the model was asked to define, by name."""
     rehearsal: Rehearsal | None = None
+    is_resuming: bool = False
+    """The program would repeat a finished move, so only the goals of `rehearsal` are pursued."""
+    attempted: str = ""
+    """The program that a mishap last cut short."""
     finished: list[str] = []
     """The programs that have run to their end."""
 
@@ -81,15 +86,22 @@ class State(Record):
     """Goals that a failed program left unmet. A rewrite may restate them, but not drop them."""
     skipped: list[Phrase] = []
     replies: list[Phrase] = []
+    facts: list[Phrase] = []
+    """What the latest program only looked up. It serves as the answer unless something is done or said later."""
     mentions: Mentions = Mentions()
     undone: int = 0
 
     question: Pending | None = None
     answers: dict[str, list[str]] = {}
+    assumed: dict[str, list[str]] = {}
+    """Answers that nobody was asked for, since any would do for this program."""
+    is_called_off: bool = False
 
     failure: Failure | None = None
     rewrites: int = 0
     replans: int = 0
+    extra_calls: int = 0
+    """Model calls allowed beyond the usual: one for each planned step, and one for each answer to be read."""
     motions: int = 0
     """How many real motions the request may make in all."""
 
@@ -97,7 +109,14 @@ class State(Record):
     """Function calling only: the messages so far. `calls` are those not yet served, and `returned` the last value."""
     calls: list[Json] = []
     returned: Any = None
+    unserved: Failure | None = None
+    """The last call that failed, until a later one makes up for it."""
 
     outcome: Outcome | None = None
     recap: list[Phrase] = []
     """The reply."""
+
+    @property
+    def remaining(self) -> list[Step]:
+        """The current step, and those after it."""
+        return self.steps[self.step :]

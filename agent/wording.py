@@ -1,6 +1,6 @@
 """Words goals and changes. Whatever is said here of the table is read from the table."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from armchat.plugins.goals import Goal
 from armchat.plugins.memory import has_moved
@@ -27,14 +27,15 @@ def goal_sentences(key: str, goals: Sequence[Goal], table: Table) -> list[Phrase
     return sentences
 
 
-def changes(before: Table, now: Table) -> list[Phrase]:
-    moved = [block.name for block in now.blocks if block.name not in before or has_moved(before[block.name], block)]
+def changes(before: Table, now: Table, among: Collection[str] | None = None) -> list[Phrase]:
+    blocks = [block for block in now.blocks if among is None or block.name in among]
+    moved = [block.name for block in blocks if block.name not in before or has_moved(before[block.name], block)]
     return [phrase("think.changed", name=called(now, name), where=position_words(now, name)) for name in moved]
 
 
 def _subjects(goals: list[Goal], table: Table) -> list[Phrase]:
-    gone = [goal.label for goal in goals if goal.label]
-    return gone or as_subject(table, [goal.block for goal in goals])
+    absent = [goal.label or called(table, goal.block) for goal in goals if goal.block not in table]
+    return [*as_subject(table, [goal.block for goal in goals if goal.block in table]), *absent]
 
 
 def _towers(goals: Sequence[Goal]) -> list[list[str]]:
@@ -43,5 +44,5 @@ def _towers(goals: Sequence[Goal]) -> list[list[str]]:
     towers = [[base] for base in upper if base not in upper.values()]
     for tower in towers:
         while tower[-1] in upper:
-            tower.append(upper[tower[-1]])
+            tower.append(upper.pop(tower[-1]))
     return [tower for tower in towers if len(tower) > 2]

@@ -18,7 +18,7 @@ def undo(robot: Robot, requests: int = 1) -> None:
     if robot.memory.came_to_nothing and requests == 1:
         robot.reply(phrase("motion.nothing_happened"))
         return
-    earlier = robot.memory.earlier_tables()
+    earlier = robot.memory.earlier_tables()[robot.undone :]
     robot.require(0 < requests <= len(earlier), phrase("motion.nothing_to_undo", n=len(earlier) + 1, kept=len(earlier)))
     then, table = earlier[requests - 1], robot.table
     robot.undone += requests

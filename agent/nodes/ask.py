@@ -2,13 +2,15 @@
 
 from langgraph.types import interrupt
 
-from armchat.agent.choosing import options_meant
-from armchat.agent.consulting import consult
 from armchat.agent.context import Context
+from armchat.agent.conversation.choosing import options_meant
 from armchat.agent.events import Planned, Wrote
 from armchat.agent.prompts.messages import for_answer
-from armchat.agent.replies import programs_in, single_argument
+from armchat.agent.sandbox.errors import ProgramError
+from armchat.agent.sandbox.validator import check
 from armchat.agent.state import Pending, State, Step, Update
+from armchat.agent.writing.consulting import consult
+from armchat.agent.writing.replies import is_cut_off, programs_in, single_argument
 from armchat.plugins.wording.phrase import in_turn, language_of, phrase
 
 
@@ -19,18 +21,34 @@ def ask(state: State, context: Context) -> Update:
     answer: str = interrupt(question.text.sentence(state.language))
     if not question.options and question.key.startswith("ask "):
         return _chosen(state, question, [answer])
-    if question.options and (meant := options_meant(question, answer, context)):
+    if meant := options_meant(question, answer, context):
         return _chosen(state, question, meant)
     if state.is_exec:
         return _again(question)
+    state = state.model_copy(update={"extra_calls": state.extra_calls + 1})
+    return {"extra_calls": state.extra_calls} | _as_the_model_reads(state, context, question, answer)
+
+
+def _as_the_model_reads(state: State, context: Context, question: Pending, answer: str) -> Update:
     reply = consult(state, context, "answer", for_answer(state, context, question, answer))
-    program = "\n".join(programs_in(reply.text))
-    if single_argument(program, "chat") == "cancel":
+    programs = programs_in(reply.text)
+    if is_cut_off(reply) or len(programs) != 1 or not _calls_anything(programs[0], context):
+        return _again(question)
+    if single_argument(programs[0], "chat") == "cancel":
         return _called_off(state, "chat.cancel")
-    if (choice := single_argument(program, "choose")) is not None:
-        meant = options_meant(question, choice, context) if question.options else []
+    if (choice := single_argument(programs[0], "choose")) is not None:
+        meant = options_meant(question, choice, context)
         return _chosen(state, question, meant) if meant else _again(question)
-    return _again(question) if reply.cut_off else _new_request(state, context, question, answer, program)
+    return _new_request(state, context, question, answer, programs[0])
+
+
+def _calls_anything(program: str, context: Context) -> bool:
+    """Prose is no reason to drop the request that is waiting."""
+    try:
+        checked = check(program, context.skills)
+    except ProgramError:
+        return False
+    return bool(checked.calls or checked.undefined)
 
 
 def _chosen(state: State, question: Pending, options: list[str]) -> Update:
@@ -42,26 +60,27 @@ def _chosen(state: State, question: Pending, options: list[str]) -> Update:
 
 
 def _again(question: Pending) -> Update:
-    if question.text.values.get("sentences"):
-        return {"next": "ask"}
-    return {
-        "question": question.model_copy(update={"text": in_turn([phrase("ask.again"), question.text])}),
-        "next": "ask",
-    }
+    text = question.text if question.is_repeated else in_turn([phrase("ask.again"), question.text])
+    return {"question": question.model_copy(update={"text": text, "is_repeated": True}), "next": "ask"}
 
 
 def _called_off(state: State, key: str) -> Update:
-    outcome = "stopped" if state.goals else "answered"
-    return {"question": None, "replies": [*state.replies, phrase(key)], "outcome": outcome, "next": "report"}
+    return _dropped(state) | {"replies": [*state.replies, phrase(key)], "is_called_off": True, "next": "report"}
 
 
 def _new_request(state: State, context: Context, question: Pending, answer: str, program: str) -> Update:
     """The answer to "where?" completes the step. Any other takes the place of the request."""
-    context.emit(Wrote(program=program))
     update: Update = {"question": None, "program": program, "confidence": None, "failure": None, "rewrites": 0}
-    if question.key == "where":
-        return update | {"next": "validate"}
-    language = language_of(answer, state.language)
-    context.emit(Planned(text=phrase("think.one_step").sentence(language), steps=[answer], skipped=[]))
-    fresh = {"request": answer, "language": language, "steps": [Step(do=answer)], "step": 0, "answers": {}}
-    return update | fresh | {"calls": [], "transcript": [], "skipped": [], "next": "validate"}
+    if question.key != "where":
+        language = language_of(answer, state.language)
+        context.emit(Planned(text=phrase("think.one_step").sentence(language), steps=[answer], skipped=[]))
+        update |= _dropped(state) | {"request": answer, "language": language, "steps": [Step(do=answer)], "step": 0}
+    context.emit(Wrote(program=program))
+    return update | {"next": "validate"}
+
+
+def _dropped(state: State) -> Update:
+    """Forgets what the request had yet to do. What it has done is still reported."""
+    unfinished: Update = {"owed": [], "skipped": [], "calls": [], "transcript": [], "answers": {}, "replans": 0}
+    goals = [goal for goal in state.goals if goal.kind != "held"]
+    return unfinished | {"goals": goals, "question": None, "failure": None, "unserved": None}

@@ -1,15 +1,16 @@
 """Gets the program for the current step, and a definition for each function that it calls and nobody wrote."""
 
-from armchat.agent.consulting import consult
 from armchat.agent.context import Context
-from armchat.agent.events import Planned, Recovering, Wrote
-from armchat.agent.functions import define_missing
+from armchat.agent.events import Job, Planned, Recovering, Wrote
 from armchat.agent.ladder import step_failed
 from armchat.agent.prompts.messages import for_program
-from armchat.agent.replies import programs_in
-from armchat.agent.running import Run
+from armchat.agent.running.run import Run
+from armchat.agent.sandbox.errors import ProgramError
 from armchat.agent.state import Failure, State, Step, Update
-from armchat.agent.tool_calling import next_call
+from armchat.agent.writing.consulting import consult
+from armchat.agent.writing.functions import define_missing
+from armchat.agent.writing.replies import is_cut_off, programs_in
+from armchat.agent.writing.tool_calling import next_call
 from armchat.plugins.derived import grammar
 from armchat.plugins.wording.phrase import phrase
 
@@ -22,26 +23,28 @@ def generate_code(state: State, context: Context) -> Update:
         return _recover(state, context, step, Failure(reason=phrase("error.precondition", condition=false[0])))
     # A small local model that has failed once is held to plain calls. Remote models ignore the grammar.
     guard = grammar([*context.skills, *state.functions]) if state.rewrites else None
-    job = "rewrite" if state.rewrites else "program"
-    reply = consult(state, context, job, for_program(state, context), grammar=guard)  # type: ignore[arg-type]
+    job: Job = "rewrite" if state.rewrites else "program"
+    reply = consult(state, context, job, for_program(state, context), grammar=guard)
     programs = programs_in(reply.text)
     program = "\n".join(programs)
     context.emit(Wrote(program=program))
     update: Update = {"program": program, "confidence": reply.confidence}
     # Several blocks may be parts or alternatives, and a cut may fall between two lines: neither is safe to run.
-    if fault := "cut_off" if reply.cut_off else "several_programs" if len(programs) > 1 else None:
+    if fault := "cut_off" if is_cut_off(reply) else "several_programs" if len(programs) > 1 else None:
         return update | step_failed(state, context, Failure(reason=phrase(f"report.{fault}")))
-    if not context.model().tuned:
-        update["functions"] = define_missing(program, state, context)
-    return update | {"next": "validate"}
+    try:
+        functions = state.functions if context.model().tuned else define_missing(program, state, context)
+    except ProgramError as error:
+        return update | step_failed(state, context, Failure.of(error))
+    return update | {"functions": functions, "next": "validate"}
 
 
 def _recover(state: State, context: Context, step: Step, failure: Failure) -> Update:
     """The step's own recovery goes before it, once. Without one, the planner is asked again."""
     if not step.recover:
         return {"program": ""} | step_failed(state, context, failure, can_rewrite=False)
-    steps = [Step(do=step.recover), step.model_copy(update={"recover": ""}), *state.steps[state.step + 1 :]]
+    steps = [Step(do=step.recover), step.model_copy(update={"recover": ""}), *state.remaining[1:]]
     context.emit(Recovering(text=failure.reason.sentence(state.language), how="repair"))
     words = phrase("think.plan", n=len(steps)).sentence(state.language)
     context.emit(Planned(text=words, steps=[step.do for step in steps], skipped=[]))
-    return {"steps": steps, "step": 0, "next": "generate_code"}
+    return {"steps": steps, "step": 0, "extra_calls": state.extra_calls + 1, "next": "generate_code"}

@@ -2,15 +2,18 @@
 
 import json
 
-from armchat.agent.consulting import second_reading
 from armchat.agent.context import Context
 from armchat.agent.events import Rehearsed
 from armchat.agent.ladder import step_failed
 from armchat.agent.prompts.messages import for_program
-from armchat.agent.rehearsing import end_alike, rehearse
-from armchat.agent.running import Run
+from armchat.agent.running.rehearsing import end_alike, rehearse
+from armchat.agent.running.resuming import resumption
+from armchat.agent.running.run import Run
 from armchat.agent.state import Failure, Pending, State, Update
 from armchat.agent.wording import goal_sentences
+from armchat.agent.writing.consulting import second_reading
+from armchat.plugins.errors import Question
+from armchat.plugins.rehearsal import Rehearsal
 from armchat.plugins.wording.phrase import Phrase, in_turn, paragraph, phrase, verbatim
 
 UNSURE = 0.45  # probability under which the embedded model's program is not run unasked; set on everyday-dev
@@ -20,15 +23,13 @@ MOTIONS_PER_REHEARSED = 6
 
 
 def validate(state: State, context: Context) -> Update:
-    run = rehearse(state.program, state, context)
-    if question := run.question:
-        pending = Pending(
-            **{field: getattr(question, field) for field in ("key", "topic", "text", "options", "labels")}
-        )
-        run.robot.finder.end_call()
-        focus = {"mentions": state.mentions.model_copy(update={"focus": run.robot.finder.focus})}
-        return {"question": pending, "next": "ask"} | (focus if question.key == "where" else {})
+    run, table = rehearse(state.program, state, context), context.world.table()
     rehearsal = run.rehearsal
+    if rest := resumption(state, None if run.failure or run.question else rehearsal, table):
+        context.emit(Rehearsed(text=phrase("think.resume").sentence(state.language), ok=True))
+        return _go(rest, state) | {"is_resuming": True}
+    if run.question:
+        return _ask(run.question, run)
     if not run.failure and rehearsal.skipped and rehearsal.goals == state.goals and not run.robot.telling.replies:
         run.failure = Failure(reason=in_turn(rehearsal.skipped), kind="declined")
     if run.failure:
@@ -41,13 +42,22 @@ def validate(state: State, context: Context) -> Update:
     context.emit(Rehearsed(text=text, ok=True, ending=ending))
     if rehearsal.entries and (pending := _doubt(run, state, context)):
         return {"question": pending, "confidence": None, "next": "ask"}
-    allowance = 0 if state.failure and state.motions else SPARE_MOTIONS + MOTIONS_PER_REHEARSED * rehearsal.motions
-    return {
-        "rehearsal": rehearsal,
-        "answers": run.state.answers,
-        "motions": state.motions + allowance,
-        "next": "execute",
-    }
+    return _go(rehearsal, state) | {"is_resuming": False, "assumed": run.state.assumed}
+
+
+def _go(rehearsal: Rehearsal, state: State) -> Update:
+    """New work adds to the request's motions. Another try at what is owed does not."""
+    known = {goal.block for goal in [*state.goals, *state.owed]} if state.owed else set()
+    is_new = any(entry.goal.block not in known for entry in rehearsal.entries)
+    allowance = SPARE_MOTIONS + MOTIONS_PER_REHEARSED * rehearsal.motions if is_new else 0
+    return {"rehearsal": rehearsal, "motions": state.motions + allowance, "next": "execute"}
+
+
+def _ask(question: Question, run: Run) -> Update:
+    update: Update = {"question": Pending.model_validate(question, from_attributes=True), "next": "ask"}
+    if question.key == "where":  # the answer will speak of "it"
+        update["mentions"] = run.state.mentions.model_copy(update={"focus": run.robot.finder.focus})
+    return update
 
 
 def _intent(run: Run) -> list[Phrase]:

@@ -10,27 +10,30 @@ from armchat.agent.models.model import Message
 from armchat.agent.prompts.tuned import tuned_prompt
 from armchat.agent.sandbox.validator import UndefinedCall
 from armchat.agent.state import Pending, State
+from armchat.agent.wording import changes
 from armchat.plugins.derived import declaration
 from armchat.plugins.goals import unmet
+from armchat.sim.table import Table
 
 LONGEST_BEFORE = 200  # characters of the previous program that the embedded model is shown
 LONGEST_ERROR = 160  # characters, likewise
+ACTIONS_SHOWN = 10  # the latest of a request
 
 
 def for_program(state: State, context: Context) -> list[Message]:
     step = state.steps[state.step].do
     if not context.model().tuned:
         return _instructed("program", state, context, step=step)
-    failed = {"failed": state.program[: 2 * LONGEST_BEFORE], "error": _error(state)} if state.rewrites else {}
+    failed, error = (state.program[: 2 * LONGEST_BEFORE], _error(state)) if state.rewrites else ("", "")
     skills = context.retriever.lines(step, context.skills.values(), context.routines.names())
-    return _user(tuned_prompt(step, skills=skills, before=_before(state, context), **failed))  # type: ignore[arg-type]
+    return _user(tuned_prompt(step, skills=skills, before=_before(state, context), failed=failed, error=error))
 
 
 def for_plan(state: State, context: Context) -> list[Message]:
     if not context.model().tuned:
         return _instructed("plan", state, context)
     # It cannot tell what is left from the table, so it is only given what is left.
-    remaining = " ".join(step.do for step in state.steps[state.step :]) or state.request
+    remaining = " ".join(step.do for step in state.remaining) or state.request
     return _user(tuned_prompt(remaining, error=_error(state), plan=True))
 
 
@@ -66,7 +69,13 @@ def _instructed(job: str, state: State, context: Context, system: str = "system"
     table, templates = context.world.table(), _templates()
     instructions = templates.get_template(f"{system}.jinja").render(skills=context.skills.values())
     facts = {"state": state, "table": table, "memory": context.memory, "routines": context.routines.names()}
-    task = templates.get_template(f"{job}.jinja").render(unmet=unmet(state.owed, table), **facts, **more)
+    progress = {
+        "actions": context.tally.actions[-ACTIONS_SHOWN:],
+        "changes": changes(Table.from_json(state.start), table),
+        "exchanges": [exchange for exchange in context.tally.questions if exchange.answer and job != "answer"],
+        "unmet": unmet(state.owed, table),
+    }
+    task = templates.get_template(f"{job}.jinja").render(**facts, **progress, **more)
     return [{"role": "system", "content": instructions}, *_user(task)]
 
 

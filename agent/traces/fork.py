@@ -1,12 +1,12 @@
 """Takes a request up again from one of its checkpoints, in a new conversation. The original is only read."""
 
 from armchat.agent import events
+from armchat.agent.conversation.tally import Tally
 from armchat.agent.engine import Engine
 from armchat.agent.models.model import Model
 from armchat.agent.models.selection import check_spec
 from armchat.agent.session import Session
 from armchat.agent.state import State, Step
-from armchat.agent.tally import Tally
 from armchat.agent.traces.resimulate import run_again
 from armchat.agent.traces.restoring import distrusting, restored, scratch_engine
 from armchat.agent.traces.trace import Trace, Visit

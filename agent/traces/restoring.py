@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from armchat.agent.conversation import Past
+from armchat.agent.conversation.saved import Past
 from armchat.agent.engine import Engine
 from armchat.agent.events import Started
 from armchat.agent.models.model import Model

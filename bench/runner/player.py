@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from armchat.agent.endings import poses_of
+from armchat.agent.conversation.endings import poses_of
 from armchat.agent.engine import Engine
 from armchat.agent.models.model import ModelError, Progress
 from armchat.agent.options import Options

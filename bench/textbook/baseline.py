@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from armchat.agent import events
-from armchat.agent.controls import Controls
-from armchat.agent.endings import poses_of
+from armchat.agent.conversation.endings import poses_of
+from armchat.agent.conversation.tally import Tally
 from armchat.agent.engine import Engine
 from armchat.agent.models.model import ModelError
 from armchat.agent.options import Options
 from armchat.agent.result import Outcome, Result
-from armchat.agent.tally import Tally
+from armchat.agent.running.controls import Controls
 from armchat.bench.textbook.loops import Loops
 from armchat.plugins.wording.phrase import language_of
 from armchat.sim.errors import Halted

@@ -6,9 +6,9 @@ from typing import Any
 
 from armchat.agent import events
 from armchat.agent.models.model import Message, Model, ModelError
-from armchat.agent.replies import plan_in, programs_in
 from armchat.agent.sandbox.errors import ProgramError
 from armchat.agent.sandbox.sandbox import Sandbox
+from armchat.agent.writing.replies import plan_in, programs_in
 from armchat.bench.textbook import prompting
 from armchat.bench.textbook.functions import NAMES, Functions
 from armchat.sim.world import World

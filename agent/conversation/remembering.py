@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from armchat.agent.result import Action
 from armchat.agent.state import State
+from armchat.agent.writing.functions import needed_by
 from armchat.plugins.memory import TURNS_KEPT, UNDO_DEPTH, Memory, Turn, differs
 from armchat.plugins.wording.phrase import paragraph, phrase
 from armchat.sim.table import Table
@@ -30,10 +31,11 @@ def remembered(memory: Memory, state: State, table: Table, actions: Sequence[Act
         }
     if state.outcome != "answered":
         update["recap"] = [phrase("report.asked", text=turn.request), *state.recap]
-        update["last_done"] = _with_functions(program, state) if state.outcome == "done" else ""
+        whole = "\n\n".join([*needed_by(program, state.functions).values(), program])
+        update["last_done"] = whole if state.outcome == "done" else ""
     if state.outcome != "answered" or memory.came_to_nothing:
         update["came_to_nothing"] = state.outcome in ("refused", "failed") and not has_changed
-    if has_changed:
+    if has_changed or state.undone:
         update["tables"] = _undo_stack(memory, state)
     return memory.model_copy(update=update)
 
@@ -42,7 +44,8 @@ def _undo_stack(memory: Memory, state: State) -> list[str]:
     """An undo takes its tables off the stack. If the request went on from there, that is where it started."""
     kept = len(memory.tables) - state.undone
     start = memory.tables[kept] if state.undone and kept >= 0 else state.start
-    is_only_undo = state.undone and len("\n".join(state.finished).splitlines()) == 1
+    is_back = all(goal.kind == "gone" or goal.where == phrase("where.back") for goal in state.goals)
+    is_only_undo = state.undone and is_back and state.outcome in ("done", "answered")
     return [*memory.tables[: max(kept, 0)], *([] if is_only_undo else [start])][-UNDO_DEPTH:]
 
 
@@ -57,12 +60,3 @@ def _standalone(program: str, state: State, table: Table) -> str:
 def _shortest(name: str, table: Table) -> str:
     looks = {body.name: f"{body.color} {body.kind}" for body in table.bodies.values()}
     return looks[name] if name in looks and list(looks.values()).count(looks[name]) == 1 else name
-
-
-def _with_functions(program: str, state: State) -> str:
-    needed: dict[str, str] = {}
-    while new := {
-        n: s for n, s in state.functions.items() if n not in needed and n in "".join([program, *needed.values()])
-    }:
-        needed.update(new)
-    return "\n\n".join([*needed.values(), program])

@@ -15,7 +15,7 @@ LAG_SECONDS = 0.25  # a world that falls this far behind its pace does not rush 
 
 
 class Controls:
-    """Any thread may set `stopping`, `pausing` and `pace`, or add to `drags`. They take effect on the world's thread."""
+    """Any thread may set `stopping`, `pausing` and `pace`, or add to `drags`. The world's thread acts on them."""
 
     def __init__(self, world: World, emit: Listener) -> None:
         self.stopping = False

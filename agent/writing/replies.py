@@ -4,17 +4,23 @@ import ast
 import json
 import re
 import textwrap
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, Field
 
+from armchat.agent.models.model import Completion
 from armchat.agent.state import Step
 
-MAX_STEPS = 40
+T = TypeVar("T")
+
+MAX_STEPS = 40  # of a plan, and function calls in one reply
 MAX_PLAN_CHARS = 20_000
 
 _REASONING = re.compile(r"<(think|thinking|reasoning)>.*?(</\1>|\Z)|\A.*?</think>", re.DOTALL | re.IGNORECASE)
-_FENCED = re.compile(r"```[ \t]*(?:(\w*)[ \t]*\r?\n)?(.*?)(?:```|\Z)", re.DOTALL)
+_FENCED = re.compile(r"```(?:[ \t]*+(\w*+)[ \t]*+\r?\n)?(.*?)(?:```|\Z)", re.DOTALL)
+# A list counts only at the start: further in, it is more likely an argument or a footnote.
+_PLAN_START = re.compile(r"\A(?:\s*+```\w*+)?\s*+(?=\[)|(?=\{)")
+_NOTHING = ("", "none", "nothing", "n/a", "なし")
 
 
 def _listed(value: Any) -> Any:
@@ -23,7 +29,9 @@ def _listed(value: Any) -> Any:
 
 def _as_step(value: Any) -> Any:
     value = {"do": value} if isinstance(value, str) else value
-    return value | {"requires": _listed(value.get("requires"))} if isinstance(value, dict) else value
+    if not isinstance(value, dict):
+        return value
+    return value | {"requires": _listed(value.get("requires")), "recover": value.get("recover") or ""}
 
 
 def _as_text(value: Any) -> Any:
@@ -68,16 +76,30 @@ def programs_in(reply: str) -> list[str]:
     return list(dict.fromkeys(filter(None, found)))
 
 
+def is_cut_off(reply: Completion) -> bool:
+    """By the server's word, or by a block of code that is never closed."""
+    return reply.cut_off or _REASONING.sub("", reply.text).count("```") % 2 == 1
+
+
 def plan_in(reply: str) -> Plan | None:
-    """The JSON that starts at the reply's first bracket, if it is a plan with anything in it."""
+    """The reply's first JSON, if it is a plan with anything in it."""
     text = _REASONING.sub("", reply)[:MAX_PLAN_CHARS]
+    if not (start := _PLAN_START.search(text)):
+        return None
     try:
-        value, _ = json.JSONDecoder().raw_decode(text[re.search(r"[{\[]|\Z", text).start() :])  # type: ignore[union-attr]
-        plan = Plan.model_validate({"steps": value} if isinstance(value, list) else value)
-    except (ValueError, RecursionError, ValidationError):
+        value, _ = json.JSONDecoder().raw_decode(text, start.end())
+        plan = Plan.model_validate(storable({"steps": value} if isinstance(value, list) else value))
+    except (ValueError, RecursionError):
         return None
     plan.steps = [step for step in plan.steps if step.do.strip()]
+    plan.skipped = [text for text in plan.skipped if text.strip(" .").casefold() not in _NOTHING]
     return plan if plan.steps or plan.skipped else None
+
+
+def storable(value: T) -> T:
+    """A JSON value with "?" for each lone surrogate, which UTF-8 cannot hold."""
+    cleaned: T = json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+    return cleaned
 
 
 def single_argument(program: str, function: str) -> str | None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from armchat.agent.context import Context
 from armchat.agent.state import Pending
-from armchat.plugins.descriptions.matching import Matcher, MissingAnchor
+from armchat.plugins.descriptions.matching import Matcher, MissingAnchor, Role
 from armchat.plugins.descriptions.parser import Description, Unreadable, parse
 from armchat.plugins.measures import spot_of
 
@@ -18,8 +18,10 @@ def options_meant(question: Pending, answer: str, context: Context) -> list[str]
     for option, label in zip(options, question.labels, strict=True):
         if text in (_plain(option), _plain(label.words("en")), _plain(label.words("ja"))):
             return [option]
-    if text.isdecimal() and 0 < int(text[:9]) <= len(options):
-        return [options[int(text) - 1]]
+    if numbered := [option for number, option in enumerate(options, 1) if text == str(number)]:
+        return numbered
+    if question.topic == "confirm" or not options:
+        return []  # "either" is no consent
     if text == "last":
         return options[-1:]
     if (spot := spot_of(text)) and (spots := [option for option in options if spot_of(option) == spot]):
@@ -41,9 +43,9 @@ def _described(wanted: Description, question: Pending, context: Context) -> list
         return options[wanted.nth - 1 : wanted.nth] if wanted.quantity in (None, "any") else []
     if wanted.name:
         return [wanted.name]
-    role = "block" if any(name in table and table[name].kind == "block" for name in options) else "container"
+    role: Role = "block" if any(name in table and table[name].kind == "block" for name in options) else "container"
     matcher = Matcher(table, context.memory.focus, [context.memory.focus], [], lambda _, names: names[0], among=options)
-    names = [body.name for body in matcher.matches(wanted, role) if body.name in options]  # type: ignore[arg-type]
+    names = [body.name for body in matcher.matches(wanted, role) if body.name in options]
     if wanted.quantity == "any":
         return names[:1]
     return names if len(names) == 1 or wanted.plural or wanted.quantity == "all" else []

@@ -1,6 +1,6 @@
 """What a turn comes to, for the user: a question, and the result line."""
 
-from armchat.agent.conversation import Open
+from armchat.agent.conversation.saved import Open
 from armchat.agent.events import Asked
 from armchat.agent.result import Pose, Result
 from armchat.agent.state import State

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from armchat.agent.context import Context
-from armchat.agent.narrator import Narrator
+from armchat.agent.running.narrator import Narrator
 from armchat.agent.sandbox.dialogue import Options
 from armchat.agent.sandbox.errors import CallError, ProgramError
 from armchat.agent.state import Failure, State
@@ -22,16 +22,19 @@ from armchat.sim.twin import Twin
 
 MAX_ROUTINE_DEPTH = 3
 
+_Call = tuple[str, list[Any], dict[str, Any]]
+
 
 class _Ended(Exception):
     def __init__(self, failure: Failure) -> None:
         self.failure = failure
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Raised:
     error: SkillError
-    skill: Skill
+    call: _Call
+    is_action: bool
     holding: str | None
 
 
@@ -46,6 +49,7 @@ class Run:
     question: Question | None = None
     returned: Any = None
     _raised: list[_Raised] = field(default_factory=list)
+    _made_good: set[_Raised] = field(default_factory=set)
     _last: Skill | None = None
     _depth: int = 0
 
@@ -56,7 +60,7 @@ class Run:
             context.routines,
             world.scene.table,
             context.memory,
-            state.answers,
+            state.answers | state.assumed,
             state.goals,
             context.options.seed + world.steps + len(context.memory.tables),
             context.options.repair,
@@ -69,6 +73,7 @@ class Run:
             narrator = Narrator(context.controls, context.emit, state.language)
             left = state.motions - len(context.tally.actions)
             self.robot = assemble(setting, world, self._routine, self.rehearsed, narrator, left)
+        self.robot.undone = state.undone
         self.robot.finder.focus = list(state.mentions.focus)
         self.robot.finder.mentioned = list(state.mentions.mentioned)
 
@@ -91,18 +96,20 @@ class Run:
         return self
 
     def is_true(self, expression: str) -> bool:
-        """An expression that fails, or that would move anything, is not."""
+        """An expression that fails, or that would move anything, is not. An ambiguous one is left to the program."""
         try:
             value = self.context.sandbox.evaluate(expression, **self._options())
-        except (ProgramError, _Ended, Question, Declined, OutOfMotions):
+        except Question:
+            value = True
+        except (ProgramError, _Ended, Declined, OutOfMotions):
             return False
         return bool(value) and not self.rehearsal.entries
 
     @property
     def rehearsal(self) -> Rehearsal:
-        """An action whose error the program caught was skipped, and a block that it then failed to place is no goal."""
+        """A caught error skips its action, unless that was made later. A block that it left in the hand is no goal."""
         robot = self.robot
-        caught = [raised for raised in self._raised if raised.skill.acts]
+        caught = [raised for raised in self._raised if raised.is_action and raised not in self._made_good]
         dropped = [raised.holding for raised in caught]
         return robot.finder.script.rehearsal.model_copy(
             update={
@@ -143,7 +150,9 @@ class Run:
 
     def _failure(self, error: ProgramError) -> Failure:
         if error.token not in range(len(self._raised)):
-            return Failure.of(error)
+            # What went through on the twin can only have failed because the real table differs.
+            is_departure = self.rehearsed and error.kind != "assertion"
+            return Failure.of(error).model_copy(update={"kind": "mishap"} if is_departure else {})
         cause = self._raised[error.token or 0].error
         if isinstance(cause, Mishap) or self.rehearsed:
             return Failure(reason=cause.reason, line=error.line, kind="mishap")
@@ -159,10 +168,12 @@ class Run:
 
     def _call(self, name: str, args: list[Any], kwargs: dict[str, Any], line: int) -> Any:
         skill = self._last = self.context.skills[name]
+        call, entries = (name, args, kwargs), self.robot.finder.script.rehearsal.entries
+        stated = len(entries)
         try:
             self.returned = to_jsonable_python(skill(self.robot, *args, **kwargs), fallback=_plain)
         except SkillError as error:
-            self._raised.append(_Raised(error, skill, self.robot.table.holding))
+            self._raised.append(_Raised(error, call, skill.acts or len(entries) > stated, self.robot.table.holding))
             raise CallError(str(error), len(self._raised) - 1) from None
         except ArgumentError as error:
             raise _Ended(Failure(reason=verbatim(str(error)), line=line)) from None
@@ -176,6 +187,7 @@ class Run:
             raise _Ended(Failure(reason=reason, line=line, kind="program" if skill.builtin else "final")) from None
         finally:
             self.robot.finder.end_call()
+        self._made_good.update(raised for raised in self._raised if raised.call == call)
         return self.returned
 
 

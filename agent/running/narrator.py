@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from armchat.agent.controls import Controls
 from armchat.agent.events import Acted, Acting, Listener, Recovering, Said
+from armchat.agent.running.controls import Controls
 from armchat.plugins.goals import Goal
 from armchat.plugins.hand import Watcher
 from armchat.plugins.wording.naming import called, position_words

@@ -1,9 +1,9 @@
 """What is stored of a conversation, so that it can be taken up after a restart."""
 
+from armchat.agent.conversation.tally import Tally
 from armchat.agent.events import Asked
 from armchat.agent.options import Options
 from armchat.agent.result import Record
-from armchat.agent.tally import Tally
 from armchat.plugins.memory import Memory
 
 

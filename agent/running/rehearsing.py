@@ -1,7 +1,8 @@
 """Checks a program and tries it on the twin. Nothing moves."""
 
 from armchat.agent.context import Context
-from armchat.agent.running import Run
+from armchat.agent.running.lookalikes import stand_in
+from armchat.agent.running.run import Run
 from armchat.agent.sandbox.errors import ProgramError
 from armchat.agent.sandbox.validator import check
 from armchat.agent.state import Failure, State
@@ -14,23 +15,27 @@ MOST_READINGS = 4  # candidates that are each rehearsed, in case the choice make
 
 
 def rehearse(program: str, state: State, context: Context) -> Run:
-    run = Run(context, state)
+    run = Run(context, state.model_copy(update={"assumed": {}}))
     run.failure = _miswritten(program, state, context)
     if run.failure:
         return run
-    run.program(program)
-    if run.question:
-        return _unless_all_alike(run, program)
-    if not (run.failure or state.is_exec):
-        run.failure = _pointless(run)
+    run = _unless_all_alike(run.program(program), program)
+    if not (run.failure or run.question or state.is_exec):
+        run.failure = _pointless(run) or stand_in(run.rehearsal, state, context.world.table())
     return run
 
 
 def end_alike(first: Run, second: Run) -> bool:
     if first.failure or second.failure:
         return first.failure is not None and second.failure is not None
-    same_table = not differs(first.robot.table, second.robot.table)
-    return same_table and first.robot.telling.values == second.robot.telling.values
+    return not differs(first.robot.table, second.robot.table) and _told(first) == _told(second)
+
+
+def _told(run: Run) -> list[object]:
+    """The values that reach the user, or a model that is calling functions."""
+    telling = run.robot.telling
+    looked_up = [] if run.rehearsal.entries else [value for value, _ in telling.facts]
+    return [*telling.values, *looked_up, run.returned if run.state.calls else None]
 
 
 def _miswritten(program: str, state: State, context: Context) -> Failure | None:
@@ -69,8 +74,8 @@ def _unless_all_alike(run: Run, program: str) -> Run:
         return run
     readings: list[Run] = []
     for option in question.options:
-        answers = {**run.state.answers, question.key: [option]}
-        readings.append(Run(run.context, run.state.model_copy(update={"answers": answers})).program(program))
+        assuming = run.state.model_copy(update={"assumed": {question.key: [option]}})
+        readings.append(Run(run.context, assuming).program(program))
         if readings[-1].question or not end_alike(readings[0], readings[-1]):
             return run
     return readings[0]

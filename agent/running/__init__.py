@@ -1,0 +1,1 @@
+"""Rehearsing a program, running it, and putting right what went wrong."""

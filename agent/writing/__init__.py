@@ -1,0 +1,1 @@
+"""Getting programs, plans and functions out of a model."""
