@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from armchat.agent.settings import load_settings
 from armchat.bench.runner.attempt import Attempt
@@ -50,7 +50,7 @@ class Cluster:
         count = min(len(jobs), workers or len(jobs), int(ray.cluster_resources().get("CPU", 0)))
         if not count:
             raise ArmchatError("The Ray cluster has no CPUs. Add a node to it.")
-        actors = [ray.remote(Node).options(num_cpus=1).remote(entry, folder) for _ in range(count)]
+        actors: list[Any] = [ray.remote(Node).options(num_cpus=1).remote(entry, folder) for _ in range(count)]
         try:
             yield from ray.util.ActorPool(actors).map_unordered(lambda actor, job: actor.play.remote(job), list(jobs))
         except RayError as error:

@@ -156,6 +156,7 @@ def test_workers_give_the_results_of_one_process_and_are_not_timed(endpoint, tmp
 def test_a_ray_cluster_gives_the_results_of_a_local_run(endpoint, tmp_path, monkeypatch):
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
     monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # loopback only
+    monkeypatch.setenv("RAY_worker_niceness", "0")  # or a busy machine starves the workers
     ray = pytest.importorskip("ray")
     from ray.cluster_utils import Cluster as LocalCluster
 
