@@ -6,11 +6,12 @@ import pkgutil
 import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from armchat.plugins.contract import MARK, Skill
 from armchat.plugins.faults import Fault
@@ -98,13 +99,17 @@ def _file(path: Path, last: _Source) -> _Source:
         if source.text == last.text:
             return last
         module = sys.modules[f"armchat_skill:{path}"] = ModuleType(f"armchat_skill:{path}")
-        module.__file__ = str(path)
+        vars(module).update(__file__=str(path), print=_print_aside)
         # Not imported, since cached bytecode would miss an edit made within the same second.
-        with redirect_stdout(sys.stderr):
-            exec(compile(source.text, path, "exec"), vars(module))
+        exec(compile(source.text, path, "exec"), vars(module))
         source.skills = {}
         _admit(module, source, str(path), last.skills)
     return source
+
+
+def _print_aside(*values: object, **options: Any) -> None:
+    """A skill's debugging output must not get into the JSON on standard output."""
+    print(*values, **{"file": sys.stderr} | options)
 
 
 def _admit(module: ModuleType, source: _Source, origin: str, last: Mapping[str, Skill], builtin: bool = False) -> None:

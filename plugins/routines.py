@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-MAX_NAME_CHARS = 25  # its percent-encoded form must fit in a file name
+MAX_NAME_CHARS = 25
+MAX_NAME_BYTES = 80  # percent-encoded, they must fit in a file name
 
 
 @dataclass(frozen=True)
@@ -15,10 +16,13 @@ class Routines:
     folder: Path
 
     def names(self) -> list[str]:
-        return sorted(unquote(path.stem) for path in self.folder.glob("*.routine"))
+        found = {unquote(path.stem): path for path in self.folder.glob("*.routine")}
+        return sorted(name for name, path in found.items() if path == self._path(name))
 
     def program(self, name: str) -> str | None:
-        return self._path(name).read_text(encoding="utf-8-sig") if plain(name) in self.names() else None
+        if plain(name) not in self.names():
+            return None
+        return self._path(name).read_text(encoding="utf-8-sig", errors="replace")
 
     def save(self, name: str, program: str) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -31,6 +35,11 @@ class Routines:
 
     def _path(self, name: str) -> Path:
         return self.folder / f"{quote(plain(name), safe=' ').replace('.', '%2E')}.routine"
+
+
+def can_be_a_name(name: str) -> bool:
+    name = plain(name)
+    return name.isprintable() and 0 < len(name) <= MAX_NAME_CHARS and len(name.encode()) <= MAX_NAME_BYTES
 
 
 def plain(name: str) -> str:

@@ -1,22 +1,28 @@
 """Routines: requests that the user has named, to ask for again in any conversation."""
 
+import re
+
 from armchat import Robot, skill
 from armchat.plugins.errors import Refusal
-from armchat.plugins.routines import MAX_NAME_CHARS, plain
+from armchat.plugins.routines import MAX_NAME_CHARS, can_be_a_name, plain
 from armchat.plugins.wording.describing import quoted
 from armchat.plugins.wording.phrase import Phrase, in_turn, phrase
+
+_CALL = re.compile(r"""^routine\(["'](.*)["']\)$""", re.MULTILINE)
 
 
 @skill
 def remember(robot: Robot, name: str) -> None:
     """Save the last request's program as a routine, once the user has seen it."""
-    program = robot.memory.last_done
-    robot.require(program, phrase("routine.nothing_done"))
-    robot.require(0 < len(plain(name)) <= MAX_NAME_CHARS, phrase("routine.bad_name", n=MAX_NAME_CHARS))
-    question = (
-        "routine.replace" if robot.decide("known", lambda: bool(robot.routines.program(name))) else "routine.confirm"
+    robot.require(robot.memory.last_done, phrase("routine.nothing_done"))
+    robot.require(can_be_a_name(name), phrase("routine.bad_name", n=MAX_NAME_CHARS))
+    earlier = robot.decide("earlier", lambda: robot.routines.program(name))
+    # A routine that is extended under its own name must not come to call itself.
+    program = _CALL.sub(
+        lambda call: earlier if earlier and plain(call[1]) == plain(name) else call[0], robot.memory.last_done
     )
-    if robot.ask(phrase(question, name=quoted(name), program=program), ["yes", "no"]) == "no":
+    question = phrase("routine.replace" if earlier else "routine.confirm", name=quoted(name), program=program)
+    if robot.ask(question, ["yes", "no"]) != "yes":
         robot.reply(phrase("chat.cancel"))
         return
     if not robot.rehearsing:
