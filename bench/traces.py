@@ -32,7 +32,6 @@ TASKS = (
     ("classic", PROGRAM),
     ("clutter", 'put("large blue block", inside("tray"))'),
 )
-KILL_WITHIN_SECONDS = 0.6  # of the first request's start: several requests long
 
 
 def resimulation(home: Path, runs: int = 100) -> dict[str, Any]:
@@ -66,17 +65,17 @@ def _disturber(session: Session, rng: Random) -> events.Listener:
 
 
 def kills(home: Path, count: int = 50) -> dict[str, Any]:
-    """SIGKILL a process that makes request after request, then look for all that it was told had finished."""
+    """SIGKILL a process a random time after its first result, then look for every result that it was given."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["armchat.bench.traces", "armchat.agent.graph"])
+    context.set_forkserver_preload([Session.__module__, "armchat.agent.graph"])
     rng, told = Random(0), dict[str, Any]()
     for _ in range(count):
         receiver, sender = context.Pipe(duplex=False)
         worker = context.Process(target=_work, args=(home, sender))
         worker.start()
         sender.close()
-        told.update([receiver.recv()])
-        time.sleep(rng.uniform(0, KILL_WITHIN_SECONDS))
+        told.update([receiver.recv(), (first := receiver.recv())])
+        time.sleep(rng.uniform(0, 2 * first[1].seconds.total))
         worker.kill()
         worker.join()
         with receiver, suppress(EOFError):

@@ -55,7 +55,7 @@ def _parse(line: str) -> dict[str, Any]:
         raise ArmchatError(f"not JSON ({cause}). Each line is one object, such as {_EXAMPLE}") from None
     if not isinstance(keys, dict):
         raise ArmchatError(f"not an object. Each line is one, such as {_EXAMPLE}")
-    return {key: value for key, value in keys.items() if value is not None}
+    return {key: value for key, value in keys.items() if value not in (None, "")}
 
 
 def _check(keys: dict[str, Any]) -> Case:

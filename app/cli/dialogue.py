@@ -47,7 +47,7 @@ class Dialogue:
         """Send each request in turn, until Ctrl-C. A question left from an earlier run takes the first answer."""
         if session.pending and self._answers:
             requests = [self._answers.popleft(), *requests]
-        for request in list(map(checked_request, requests)):
+        for request in requests:
             self.follow(session, self._sending(session, request, id), id)
             if self.interrupted:
                 return

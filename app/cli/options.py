@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -111,12 +111,17 @@ def with_setup(*, without: tuple[str, ...] = ()) -> Callable[[Command], Command]
 
 
 @contextmanager
-def open_engine(skills: list[Path] | None = None) -> Iterator["Engine"]:
+def open_engine(skills: list[Path] | None = None, *, json: bool = False) -> Iterator["Engine"]:
     """An engine that shows its downloads on standard error."""
     from armchat.agent.engine import Engine
     from armchat.app.cli.downloads import Downloads
+    from armchat.app.cli.terminal import json_only
 
-    with Downloads() as downloads, Engine(skills=skills or [], progress=downloads.show) as engine:
+    with (
+        json_only() if json else nullcontext(),
+        Downloads() as downloads,
+        Engine(skills=skills or [], progress=downloads.show) as engine,
+    ):
         yield engine
 
 

@@ -40,7 +40,7 @@ def _resimulate(id: str, skills: list[Path] | None) -> None:
     from armchat.agent.traces.resimulate import resimulate
     from armchat.app.cli.terminal import complain, console, print_json
 
-    with open_engine(skills) as engine:
+    with open_engine(skills, json=True) as engine:
         verdict = resimulate(engine, id)
     print_json(verdict.result.model_dump(mode="json"))
     if verdict.difference:

@@ -1,5 +1,6 @@
 """`armchat run` and `armchat exec`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -28,8 +29,10 @@ def run(
     quiet: QuietOption = False,
 ) -> None:
     """Talk to the robot in the terminal. With no REQUEST, it prompts for them."""
+    from armchat.agent.session import checked_request
     from armchat.app.cli.dialogue import Dialogue
 
+    requests = [checked_request(request) for request in requests or ()]
     if batch and (requests or answers or resume):
         raise ArmchatError("--batch takes no REQUEST, --answer or --continue. Put requests and answers in the file.")
     if resume and setup.scene:
@@ -38,11 +41,11 @@ def run(
         raise typer.Exit(0 if _run_batch(batch, setup, json=json, quiet=quiet) else 1)
 
     dialogue = Dialogue(answers, json=json, quiet=quiet)
-    with open_engine(setup.skills) as engine, _open_session(engine, setup, dialogue, resume) as session:
+    with open_engine(setup.skills, json=json) as engine, _open_session(engine, setup, dialogue, resume) as session:
         # Loaded ahead of the first request, while Ctrl-C still ends a download.
         engine.model(session.options.model)
         if requests or (session.pending and answers):
-            dialogue.converse(session, requests or [])
+            dialogue.converse(session, requests)
         elif not dialogue.prompt(session):
             raise ArmchatError('There is no request. Give one, as in: armchat run "put the red block in the tray"')
     raise typer.Exit(0 if dialogue.ok else 1)
@@ -61,7 +64,7 @@ def execute(
 
     program = read_program(file)
     dialogue = Dialogue(answers, json=json, quiet=quiet)
-    with open_engine(setup.skills) as engine, _open_session(engine, setup, dialogue) as session:
+    with open_engine(setup.skills, json=json) as engine, _open_session(engine, setup, dialogue) as session:
         dialogue.follow(session, lambda answers: session.execute(program, answers=answers))
     raise typer.Exit(0 if dialogue.ok else 1)
 
@@ -76,13 +79,11 @@ def _open_session(engine: "Engine", setup: Setup, dialogue: "Dialogue", resume: 
 
 
 def _run_batch(path: Path, setup: Setup, *, json: bool, quiet: bool) -> bool:
-    from dataclasses import replace
-
     from armchat.app.cli.batch import read_batch
     from armchat.app.cli.dialogue import Dialogue
 
     ok = True
-    with open_engine(setup.skills) as engine:
+    with open_engine(setup.skills, json=json) as engine:
         options = setup.options(engine.settings)
         cases = read_batch(path, scene=setup.scene or engine.settings.scene, seed=options.seed)
         engine.model(options.model)

@@ -3,7 +3,10 @@
 import json
 import re
 import sys
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
+from typing import Any, TextIO
 
 from rich.console import Console
 from rich.text import Text
@@ -11,6 +14,7 @@ from rich.text import Text
 # Control characters other than tab and newline, line separators, direction overrides and lone surrogates.
 _ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _STATUS_STYLES = {"done": "green", "answered": "green", "failed": "red", "interrupted": "red"}
+_json_stream = ContextVar[TextIO]("json_stream")
 
 
 def inert(text: str) -> str:
@@ -42,5 +46,17 @@ def complain(message: str, label: str = "Error") -> None:
 
 def print_json(value: Any) -> None:
     """One line, in UTF-8 whatever the terminal's encoding."""
-    sys.stdout.buffer.write(inert(json.dumps(value, ensure_ascii=False)).encode() + b"\n")
-    sys.stdout.buffer.flush()
+    stream = _json_stream.get(sys.stdout).buffer
+    stream.write(inert(json.dumps(value, ensure_ascii=False)).encode() + b"\n")
+    stream.flush()
+
+
+@contextmanager
+def json_only() -> Iterator[None]:
+    """Keeps standard output for `print_json`. Whatever else is printed, as by a skill, goes to standard error."""
+    token = _json_stream.set(sys.stdout)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _json_stream.reset(token)

@@ -135,6 +135,14 @@ def test_untrusted_text_cannot_drive_the_terminal(armchat, script):
         assert not set(ran.out) & set("\x1b\x07\x9b\r\u202e")
 
 
+def test_what_a_skill_prints_stays_out_of_the_json(armchat):
+    Path("skills").mkdir()
+    Path("skills/noisy.py").write_text('print("loading")')
+    Path("policy.py").write_text("answer(1)")
+    ran = armchat("exec", "policy.py", "--skills", "skills", "--json")
+    assert (len(ran.lines), ran.err) == (1, "loading\n")
+
+
 def test_a_bug_gets_a_message_too(armchat, monkeypatch):
     monkeypatch.setattr("armchat.app.cli.traces.open_store", lambda: 1 / 0)
     ran = armchat("traces", "list")

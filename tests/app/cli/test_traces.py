@@ -35,6 +35,8 @@ def test_an_export_replays_in_another_home_with_no_model(armchat, recorded, scri
     assert armchat("traces", "export", id, "-o", "trace.txt").status == 2
     assert armchat("traces", "export", id, "-o", "missing/trace.jsonl").status == 2
     assert armchat("traces", "export", id, "-o", "trace.jsonl").status == 0
+    assert armchat("traces", "export", id, "-o", "trace.HTML").status == 0
+    assert Path("trace.HTML").stat().st_size < 2_000_000
 
     endpoint = script("")
     monkeypatch.setenv("ARMCHAT_HOME", "elsewhere")
