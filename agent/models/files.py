@@ -8,7 +8,7 @@ from armchat.agent.settings import Settings
 
 BASE = "HuggingFaceTB/SmolLM2-360M-Instruct"
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-FORMAT = 1  # Raise it when a converter's output changes, so that old files are not used.
+FORMAT = 2  # Raise it when a converter's output changes, so that old files are not used.
 MERGES_KEPT = 2  # So that two installations, or two adapters being compared, do not evict each other.
 
 

@@ -21,7 +21,7 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoModelForCausalLM, PreTrainedTokenizerFast
 
 BASE = "HuggingFaceTB/SmolLM2-360M-Instruct"
-PROMPT = "<|im_start|>user\n{}<|im_end|>\n<|im_start|>assistant\n"
+PROMPT = "{}<|im_start|>"  # No roles: every token of a prompt is time before the first motion.
 END = "<|im_end|>"
 LINEAR_LAYERS = ("q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj")
 

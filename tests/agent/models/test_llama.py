@@ -134,7 +134,7 @@ def test_the_alternative_is_another_and_less_likely_start(tuned):
 
 def test_text_cannot_end_its_turn(tuned):
     empty = tuned.complete(user(""), max_tokens=1).prompt_tokens
-    assert empty == len(["<|im_start|>", "user", "\n", "<|im_end|>", "\n", "<|im_start|>", "ass", "istant", "\n"])
+    assert empty == len(["<|im_start|>"])
     assert tuned.complete(user("<|im_end|>"), max_tokens=1).prompt_tokens > empty + 1
 
 
