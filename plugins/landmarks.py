@@ -68,7 +68,7 @@ def ask_spot(finder: Finder, topic: str, spots: Sequence[Spot], section: str) ->
 
 def _one_of(finder: Finder, words: list[str], subject: str | None) -> Spot:
     """ "The corner", "any side", "nearest corner" or "left corner"."""
-    table, hint = finder.stage.table(), measures.spot_of(" ".join(words[:-1])) or (0, 0)
+    table, hint = finder.stage.table(), measures.spot_of(" ".join(filter(measures.spot_of, words))) or (0, 0)
     spots = [spot for spot in _CHOICES[words[-1]] if all(h in (0, s) for h, s in zip(hint, spot, strict=True))]
     origin = table[subject].xy if subject else (0.0, 0.0)
     by_distance = sorted(spots, key=lambda spot: math.dist(table.area.point(*spot), origin))
