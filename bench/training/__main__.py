@@ -5,6 +5,7 @@ import math
 from pathlib import Path
 
 from armchat.bench.training.data import COUNT, build, save
+from armchat.bench.training.taught import record_taught
 from armchat.bench.training.train import train
 
 
@@ -19,6 +20,7 @@ def main() -> None:
     data = arguments.out / f"pairs-{arguments.count}-{arguments.seed}.jsonl.gz"
     if not data.exists():
         save(build(arguments.count, arguments.seed), data)
+    record_taught(arguments.out)
     print(train(data, arguments.out, minutes=arguments.minutes, seed=arguments.seed))
 
 
