@@ -17,6 +17,7 @@ DIMENSIONS = 384
 CONTEXT_TOKENS = 512
 MAX_CHARACTERS = 250  # A normalized character makes at most two tokens.
 TIMEOUT_SECONDS = 120
+THREADS = 1  # A sentence takes 12 ms; on a busy machine, two threads wait for each other and take 80.
 
 
 class Embedder:
@@ -64,4 +65,4 @@ class Embedder:
 def open_embedder(settings: Settings, progress: Progress | None = None) -> Embedder:
     """Start the encoder, fetching it first if need be. The caller closes it."""
     path = encoder_file(settings, progress or no_progress)
-    return Embedder(Server(path, settings.threads, n_ctx=CONTEXT_TOKENS, embedding=True))
+    return Embedder(Server(path, THREADS, n_ctx=CONTEXT_TOKENS, embedding=True))
