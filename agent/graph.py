@@ -7,13 +7,15 @@ request -> plan -> generate_code -> validate -> execute -> observe -> report
 """
 
 import time
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TypedDict
 
+from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
+from langgraph.types import Command
 from pydantic_core import to_jsonable_python
 
 from armchat.agent.context import Context
@@ -31,6 +33,8 @@ from armchat.sim.errors import Halted
 
 Node = Callable[[State, Context], Update]
 Graph = CompiledStateGraph[State, Context, State, State]
+
+MOST_NODES = 1_000_000  # in a turn; the budgets end it long before
 
 # Every node may also go to `report`, since the user can stop a request at any point.
 ROUTES: dict[Node, list[str]] = {
@@ -54,20 +58,38 @@ def build_graph(checkpointer: BaseCheckpointSaver[Any]) -> Graph:
     return graph.compile(checkpointer=checkpointer)
 
 
+def run(graph: Graph, trace: str, start: State | str | None, context: Context) -> Iterator[dict[str, Any]]:
+    """The state after each node, until a report or a question. A text answers one, and None just goes on."""
+    # Defaults are left out, since every field that is set goes into every checkpoint.
+    first: Any = start.model_dump(mode="json", exclude_defaults=True) if isinstance(start, State) else start
+    given: Command[Any] | State | None = Command(resume=first) if isinstance(first, str) else first
+    yield from graph.stream(given, _thread(trace), context=context, stream_mode="values", durability="sync")
+
+
 def enter(graph: Graph, trace: str, state: State) -> None:
     """Give a new thread a first checkpoint, from which it goes on with `state.next`."""
     source = next(node for node, targets in ROUTES.items() if state.next in (*targets, "report"))
-    graph.update_state({"configurable": {"thread_id": trace}}, state.model_dump(mode="json"), source.__name__)
+    graph.update_state(_thread(trace), state.model_dump(mode="json"), source.__name__)
 
 
-def _route(state: State) -> str:
-    return state.next
+def _thread(trace: str) -> RunnableConfig:
+    return {"configurable": {"thread_id": trace}, "recursion_limit": MOST_NODES}
+
+
+class _Heading(TypedDict):
+    """All that routing reads, which spares it the validation of the whole state."""
+
+    next: str
+
+
+def _route(heading: _Heading) -> str:
+    return heading["next"]
 
 
 def _traced(node: Node) -> Any:
     """Announces the node, turns a stop or a silent model into a report, and keeps the world with the checkpoint."""
 
-    def run(state: State, runtime: Runtime[Context]) -> Update:
+    def visit(state: State, runtime: Runtime[Context]) -> Update:
         context, name, began = runtime.context, node.__name__, time.perf_counter()
         context.emit(Entered(node=name))
         try:
@@ -84,4 +106,4 @@ def _traced(node: Node) -> Any:
         context.emit(Left(node=name, seconds=time.perf_counter() - began, update=plain))
         return plain
 
-    return run
+    return visit

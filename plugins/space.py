@@ -60,7 +60,7 @@ def parking(table: Table, block: str, reserved: Sequence[Point] = ()) -> Point |
 
 def room_inside(table: Table, block: str, container: str) -> tuple[float, float, float | None] | None:
     """A free spot on the container's floor, or else on the lowest block in it that will carry this one."""
-    if slots := table.slots(container, block):
+    if slots := table.slots(container, block, most=1):
         return slots[0]
     tops = [table[name] for name in table.contents(container) if name != block and not table.above(name)]
     tops.sort(key=lambda top: (len(tower_of(table, top.name)), -top.size))

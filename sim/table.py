@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from armchat.sim import clearance, packing
@@ -212,11 +213,11 @@ class Table:
             return False
         return landing.is_stable and all(body.gap(landing.block.footprint) >= margin - GRAZE for body in around)
 
-    def slots(self, container: str, name: str) -> list[tuple[float, float, float]]:
+    def slots(self, container: str, name: str, most: int | None = None) -> list[tuple[float, float, float]]:
         """Free spots (x, y, yaw) for block `name` on a container's floor, best first. They are alternatives."""
         for candidates in packing.candidates(self[container], self[name].size):
-            free = [spot for spot in candidates if self.fits(name, *spot, on=container, margin=packing.MARGIN)]
-            if free:
+            fitting = (spot for spot in candidates if self.fits(name, *spot, on=container, margin=packing.MARGIN))
+            if free := list(islice(fitting, most)):
                 return [(x, y, self.easiest_yaw(name, x, y, yaw)) for x, y, yaw in free]
         return []
 

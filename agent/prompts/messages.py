@@ -1,6 +1,6 @@
 """The messages for each job. The embedded model gets its few tuned lines, and any other the full instructions."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -11,6 +11,7 @@ from armchat.agent.prompts.tuned import tuned_prompt
 from armchat.agent.sandbox.validator import UndefinedCall
 from armchat.agent.state import Pending, State
 from armchat.agent.wording import changes
+from armchat.plugins.contract import Skill
 from armchat.plugins.derived import declaration
 from armchat.plugins.goals import unmet
 from armchat.sim.table import Table
@@ -67,7 +68,7 @@ def _user(content: str) -> list[Message]:
 def _instructed(job: str, state: State, context: Context, system: str = "system", **more: Any) -> list[Message]:
     """The system message depends on the skills alone, so that servers can cache it."""
     table, templates = context.world.table(), _templates()
-    instructions = templates.get_template(f"{system}.jinja").render(skills=context.skills.values())
+    instructions = _instructions(system, tuple(context.skills.values()))
     facts = {"state": state, "table": table, "memory": context.memory, "routines": context.routines.names()}
     progress = {
         "actions": context.tally.actions[-ACTIONS_SHOWN:],
@@ -77,6 +78,11 @@ def _instructed(job: str, state: State, context: Context, system: str = "system"
     }
     task = templates.get_template(f"{job}.jinja").render(**facts, **progress, **more)
     return [{"role": "system", "content": instructions}, *_user(task)]
+
+
+@lru_cache(maxsize=4)
+def _instructions(name: str, skills: tuple[Skill, ...]) -> str:
+    return _templates().get_template(f"{name}.jinja").render(skills=skills)
 
 
 @cache

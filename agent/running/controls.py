@@ -29,6 +29,7 @@ class Controls:
 
     def attach(self, world: World) -> None:
         self.world = world
+        self.drags.clear()
         world.on_tick = self.tick
         self._layout, self._shown = world.layout, world.time
 
