@@ -5,13 +5,29 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scripts import BLUE_TO_TRAY, RED_TO_TRAY, TRAY, calls, on, plan
 
 from armchat.agent.models.model import Completion
 from armchat.agent.writing.replies import MAX_STEPS, is_cut_off, plan_in, programs_in, single_argument
+from scripts import BLUE_TO_TRAY, RED_TO_TRAY, TRAY, calls, on, plan
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
-pieces = ["```", "```python\n", "\n", "<think>", "</think>", "{", "}", "[", "]", '"steps":', '"a"', ",", "f(", ")", "\\"]
+pieces = [
+    "```",
+    "```python\n",
+    "\n",
+    "<think>",
+    "</think>",
+    "{",
+    "}",
+    "[",
+    "]",
+    '"steps":',
+    '"a"',
+    ",",
+    "f(",
+    ")",
+    "\\",
+]
 scraps = st.lists(st.sampled_from(pieces) | st.text(max_size=3)).map("".join)
 keys = st.sampled_from(["steps", "skipped", "do", "requires", "recover"])
 values = st.recursive(
