@@ -109,7 +109,8 @@ def _file(path: Path, last: _Source) -> _Source:
 
 def _print_aside(*values: object, **options: Any) -> None:
     """A skill's debugging output must not get into the JSON on standard output."""
-    print(*values, **{"file": sys.stderr} | options)
+    options.setdefault("file", sys.stderr)
+    print(*values, **options)
 
 
 def _admit(module: ModuleType, source: _Source, origin: str, last: Mapping[str, Skill], builtin: bool = False) -> None:

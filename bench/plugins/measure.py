@@ -12,7 +12,7 @@ from armchat.agent.settings import load_settings
 from armchat.bench.plugins.catalog import Invented
 from armchat.bench.runner.attempt import Attempt
 from armchat.bench.runner.journal import Journal
-from armchat.bench.runner.plan import Entry, Job
+from armchat.bench.runner.plan import Job
 from armchat.bench.runner.player import Player
 from armchat.bench.runner.stamps import digest, system_stamp
 from armchat.bench.runner.systems import choose
@@ -29,9 +29,9 @@ class Bench:
         """The attempts with each set of skills. The sets take turns, so that the machine's load falls on all alike."""
         settings = load_settings()
         system = choose("armchat", "local", settings)
-        entry, homes = Entry(system, system_stamp(system, settings)), [self._home(skills) for skills in installs]
+        stamp, homes = system_stamp(system, settings), [self._home(skills) for skills in installs]
         jobs = [
-            (home, Job(episode, digest(entry.stamp, home.name, episode.model_dump_json()), timed=False))
+            (home, Job(episode, digest(stamp, home.name, episode.model_dump_json()), timed=False))
             for episode in episodes
             for home in homes
         ]
@@ -39,7 +39,7 @@ class Bench:
         journal = Journal(self.folder / name, reuse=True)
         if left := [(home, job) for home, job in jobs if not journal.has(job)]:
             with ExitStack() as stack:
-                players = {home: stack.enter_context(closing(Player(entry, home))) for home in homes}
+                players = {home: stack.enter_context(closing(Player(system, home))) for home in homes}
                 for player in players.values():
                     player.warm_up()
                 for home, job in tqdm(left, desc=name, unit="episode", disable=None):
