@@ -8,7 +8,7 @@ from armchat.agent.running.resuming import still_owed
 from armchat.agent.state import Failure, State, Update
 from armchat.agent.wording import changes, goal_sentences
 from armchat.plugins.goals import Goal, unmet
-from armchat.plugins.wording.phrase import in_turn, paragraph, phrase
+from armchat.plugins.wording.phrase import paragraph, phrase
 from armchat.sim.table import Table
 
 
@@ -25,7 +25,7 @@ def observe(state: State, context: Context) -> Update:
     is_excused = failure is None or (failure.kind in ("mishap", "program") and bool(_stated(state)))
     if is_excused and not overdue:
         return {"owed": owed} | step_done(state, context, paragraph(seen, "en"))
-    failure = failure or Failure(reason=in_turn(verdict), kind="mishap")
+    failure = failure or Failure(reason=phrase("report.goal_unmet"), kind="mishap")
     update = {
         "goals": [goal for goal in state.goals if goal not in missed],
         "owed": [*owed, *missed],

@@ -1,6 +1,6 @@
 """Brings unmet goals about directly, with no program and no model."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from armchat.agent.context import Context
 from armchat.agent.running.narrator import Narrator
@@ -16,15 +16,20 @@ from armchat.sim.table import TABLE
 def mend(goals: Sequence[Goal], state: State, context: Context) -> Failure | None:
     """The arm can neither make a block nor delete one, so goals that need that are left as they are."""
     table, mover = context.world.table(), real_mover(state, context)
-    there, near = {TABLE, *table.bodies}, {TABLE, *filter(table.can_reach, table.bodies)}
+    near = set(filter(table.can_reach, table.bodies))
     try:
-        for names in (near, there):  # a block out of reach is not to hold up the others
-            mover.restore([goal for goal in goals if goal.kind != "gone" and {goal.block, goal.support} <= names])
+        for names in (near, table.bodies):  # a block out of reach is not to hold up the others
+            mover.restore([goal for goal in goals if is_within(goal, names)])
     except SkillError as error:
         return Failure(reason=error.reason, kind="mishap")
     except OutOfMotions:
         return Failure(reason=phrase("report.out_of_motions"), kind="final")
     return None
+
+
+def is_within(goal: Goal, names: Collection[str]) -> bool:
+    """Whether the arm could meet it with these objects alone."""
+    return goal.kind != "gone" and goal.block in names and goal.support in (TABLE, *names)
 
 
 def real_mover(state: State, context: Context) -> Mover:

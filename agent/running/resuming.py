@@ -2,6 +2,7 @@
 
 import math
 
+from armchat.agent.running.mending import is_within
 from armchat.agent.state import State
 from armchat.plugins.goals import Goal, unmet
 from armchat.plugins.rehearsal import Entry, Rehearsal
@@ -34,8 +35,11 @@ def resumption(state: State, rehearsal: Rehearsal | None, table: Table) -> Rehea
     return _pursuing([kept.get(goal.block, goal) for goal in rehearsal.goals], rehearsal, table) if kept else None
 
 
-def _pursuing(goals: list[Goal], rehearsal: Rehearsal, table: Table) -> Rehearsal:
+def _pursuing(goals: list[Goal], rehearsal: Rehearsal, table: Table) -> Rehearsal | None:
+    """Nothing, if what is left takes more than the arm."""
     entries = [Entry(goal=goal) for goal in unmet(goals, table)]
+    if not all(is_within(entry.goal, table.bodies) for entry in entries):
+        return None
     return rehearsal.model_copy(update={"entries": entries, "goals": goals})
 
 

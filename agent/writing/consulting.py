@@ -60,7 +60,7 @@ def _recorded(
     except ModelError as error:
         context.emit(Replied(completion=None, error=str(error), seconds=time.perf_counter() - began))
         raise NoReply(Failure(reason=verbatim(str(error)), kind="final")) from None
-    context.emit(Replied(completion=completion and asdict(completion), seconds=time.perf_counter() - began))
+    context.emit(Replied(completion=asdict(completion) if completion else None, seconds=time.perf_counter() - began))
     return completion
 
 

@@ -177,6 +177,13 @@ def test_a_failure_never_leaves_a_block_in_the_hand(scripted, then):
     assert "in my hand" not in result.reply
 
 
+def test_a_rewrite_may_finish_with_what_takes_no_arm(scripted):
+    session = scripted(f'{RED_TO_TRAY}\nadd_block("purple")', repair=False)
+    slip_once(session)
+    result = session.send("red to the tray, and add a purple block")
+    assert (result.outcome, result.model_calls, on(result, "purple_block")) == ("done", 2, "table")
+
+
 def test_a_block_that_was_never_made_is_reported_as_missing(scripted):
     result = scripted(pick_failure=1).execute(f'{RED_TO_TRAY}\nadd_block("purple")\nremove_block("green block")')
     assert result.outcome == "failed"
