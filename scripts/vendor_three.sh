@@ -15,6 +15,7 @@ export {
   EqualStencilFunc, GreaterDepth, ReplaceStencilOp, ZeroStencilOp,
 } from "three";
 export { OrbitControls } from "three/addons/controls/OrbitControls.js";
+export { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 export { RoundedBoxGeometry } from "three/addons/geometries/RoundedBoxGeometry.js";
 PARTS
 npx esbuild parts.js --bundle --minify --format=esm --outfile="$vendor/three.js"

@@ -1,6 +1,8 @@
 """The real `armchat` command in a process of its own, and a real Chromium to look at it. Also used by scripts/."""
 
+import json
 import os
+import queue
 import re
 import shutil
 import signal
@@ -8,10 +10,14 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from uuid import uuid4
 
+import httpx2
+import socketio
 from playwright.sync_api import expect
+from websockets.sync.client import connect
 
-PATIENCE = 60  # seconds
+PATIENCE = 40  # seconds
 FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -59,6 +65,56 @@ class Server:
             self._process.kill()
 
 
+class Visitor:
+    """A new conversation, held over the page's two sockets with no browser. `cards` gets what the chat is sent."""
+
+    def __init__(self, url):
+        self.id = httpx2.get(url, timeout=PATIENCE).headers["location"].rpartition("/")[2]
+        self.cards = queue.Queue()
+        self._live = connect(f"{url.replace('http', 'ws')}/c/{self.id}/live", max_queue=None)
+        self._chat = socketio.Client(reconnection=False, request_timeout=PATIENCE)
+        self._chat.on("element", lambda element: self.cards.put(element["props"]))
+        self._chat.connect(
+            url,
+            socketio_path="/chat/ws/socket.io",
+            transports=["polling"],
+            headers={"Referer": f"{url}/chat/?conversation={self.id}"},
+            auth={"sessionId": str(uuid4()), "clientType": "webapp"},
+            wait_timeout=PATIENCE,
+        )
+        self._chat.emit("connection_successful")
+
+    def __enter__(self):
+        self._live = self._live.__enter__()
+        return self
+
+    def __exit__(self, *_):
+        self._live.close()
+        self._chat.disconnect()
+
+    def say(self, text):
+        message = {"id": str(uuid4()), "name": "User", "type": "user_message", "output": text, "createdAt": ""}
+        self._chat.emit("client_message", {"message": message})
+
+    def command(self, type, **fields):
+        self._live.send(json.dumps({"type": type, **fields}))
+
+    def hear(self, until):
+        """Yields the view's messages, up to and including the next of this type."""
+        while True:
+            yield (message := json.loads(self._live.recv(PATIENCE)))
+            if message["type"] == until:
+                return
+
+    def next(self, type):
+        return list(self.hear(type))[-1]
+
+    def finished_card(self):
+        while not (card := self.cards.get(timeout=PATIENCE)).get("over"):
+            pass
+        return card
+
+
 def launch(playwright, *flags):
     """The system's Chromium or Playwright's own; None if there is neither."""
     path = shutil.which("chromium") or shutil.which("chromium-browser") or playwright.chromium.executable_path
@@ -83,6 +139,7 @@ class Tab:
 
     def wait_until_ready(self):
         self.chat.locator(".welcome").wait_for(state="attached")
+        self.page.locator("#view[data-ghosts], .no-view").wait_for()  # drawn at least once
 
     def say(self, text):
         self.input.fill(text)

@@ -29,7 +29,7 @@ class House:
 
     async def new_room(self) -> Room:
         session = await asyncio.to_thread(Session, self._scene, engine=self.engine, **dict(self._options))
-        room = self._rooms[session.id] = Room(session, [])
+        room = self._rooms[session.id] = Room(session, [], self.warmup)
         return room
 
     async def room(self, id: str) -> Room:
@@ -39,7 +39,8 @@ class House:
                 id, _ = await asyncio.to_thread(self.engine.store.conversation, id)
             if id not in self._rooms:
                 session = await asyncio.to_thread(Session.resume, id, engine=self.engine)
-                self._rooms[id] = Room(session, await asyncio.to_thread(past_turns, self.engine.store, id))
+                turns = await asyncio.to_thread(past_turns, self.engine.store, id)
+                self._rooms[id] = Room(session, turns, self.warmup)
             return self._rooms[id]
 
     async def sweep(self) -> None:

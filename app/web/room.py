@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import Literal
 
@@ -11,7 +11,10 @@ from armchat.agent import events
 from armchat.agent.result import Record
 from armchat.agent.session import Session
 from armchat.app.web.turn import Turn
+from armchat.app.web.warmup import Warmup
 from armchat.sim.errors import ArmchatError
+
+STOP_POLL_SECONDS = 0.05
 
 
 class Changed(Record):
@@ -26,11 +29,12 @@ Watcher = Callable[[events.Event | Changed], object]
 class Room:
     """Lives on the event loop. The session's blocking work is done in order, on one thread of the room's own."""
 
-    def __init__(self, session: Session, turns: list[Turn]) -> None:
+    def __init__(self, session: Session, turns: list[Turn], warmup: Warmup) -> None:
         self.session = session
         self.turns = turns
         self.table = session.table
         self.watchers: set[Watcher] = set()
+        self._warmup = warmup
         self._picture: dict[str, events.Event] = {}
         self._waiting: list[Turn] = []
         self._stopped: set[str] = set()
@@ -58,7 +62,7 @@ class Room:
         return [*self._picture.values(), *(turn.events if turn else [])]
 
     def say(self, turn: Turn, text: str) -> None:
-        self._take(turn, lambda: self.session.send(text))
+        self._take(turn, lambda: self._has_model(turn) and self.session.send(text))
 
     def run(self, turn: Turn, program: str) -> None:
         self._take(turn, lambda: self.session.execute(program))
@@ -103,6 +107,15 @@ class Room:
             logging.getLogger(__name__).exception("A request failed")
             error = f"{type(fault).__name__}: {fault}"
         self._loop.call_soon_threadsafe(self._end, error)
+
+    def _has_model(self, turn: Turn) -> bool:
+        """Waits for the model here, where Stop works, since the session would wait out a whole download."""
+        opening = self._warmup.start(self.session.options.model)
+        while turn.id not in self._stopped:
+            if wait([opening], STOP_POLL_SECONDS).done:
+                opening.result()
+                return True
+        return False
 
     def _do(self, job: Callable[[], object]) -> None:
         job()

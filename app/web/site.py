@@ -17,6 +17,7 @@ from armchat.app.web.house import House
 from armchat.app.web.live import Live
 from armchat.app.web.pages import STATIC, render
 from armchat.app.web.replay import replay_routes
+from armchat.plugins.derived import declaration
 from armchat.sim.errors import ArmchatError
 from armchat.sim.scene import Scene
 
@@ -105,9 +106,12 @@ def _listing_routes(house: House) -> APIRouter:
     def skills() -> Json:
         registry = house.engine.registry
         registry.refresh()
-        fields = ("name", "signature", "summary", "origin")
+        own_first = sorted(registry.skills.values(), key=lambda skill: (skill.builtin, skill.name))
         return {
-            "skills": [{field: str(getattr(skill, field)) for field in fields} for skill in registry.skills.values()],
+            "skills": [
+                {"name": skill.name, "signature": declaration(skill), "summary": skill.summary, "origin": skill.origin}
+                for skill in own_first
+            ],
             "faults": [str(fault) for fault in registry.faults],
         }
 

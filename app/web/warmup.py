@@ -2,11 +2,11 @@
 
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from typing import Literal
 
 from armchat.agent.engine import Engine
 from armchat.agent.result import Record
-from armchat.sim.errors import ArmchatError
 
 
 class Readiness(Record):
@@ -26,21 +26,34 @@ class Warmup:
         self.readiness = self._between_downloads = Readiness(state="ready")
         self.watchers: set[Callable[[Readiness], object]] = set()
         self._engine = engine
+        self._openings: dict[str | None, Future[None]] = {}
+        self._lock = threading.Lock()
         self._on_terminal = engine.progress
         engine.progress = self._progress
 
-    def start(self, spec: str | None) -> None:
-        self._announce(Readiness(state="loading"))
-        threading.Thread(target=self._open, args=[spec], name="armchat-warmup", daemon=True).start()
+    def start(self, spec: str | None) -> Future[None]:
+        """Begin to open a model, unless that is under way or done. One that failed is tried again."""
+        with self._lock:
+            opening = self._openings.get(spec)
+            if opening is None or (opening.done() and opening.exception()):
+                opening = self._openings[spec] = Future()
+                self._announce(Readiness(state="loading"))
+                # A daemon, so that Ctrl+C does not wait for a download.
+                threading.Thread(target=self._open, args=[spec, opening], name="armchat-warmup", daemon=True).start()
+            elif self.readiness.state == "failed":
+                self._announce(Readiness(state="ready"))
+            return opening
 
-    def _open(self, spec: str | None) -> None:
+    def _open(self, spec: str | None, opening: Future[None]) -> None:
         try:
             _ = self._engine.graph
             self._engine.model(spec)
-        except ArmchatError as error:
+        except Exception as error:
             self._announce(Readiness(state="failed", text=str(error)))
+            opening.set_exception(error)
         else:
             self._announce(Readiness(state="ready"))
+            opening.set_result(None)
 
     def _progress(self, what: str, done: int, total: int) -> None:
         if self._on_terminal:

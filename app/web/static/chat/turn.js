@@ -24,7 +24,7 @@ export class Turn {
   draw(turn) {
     for (const event of turn.events.slice(this.#told)) this.#monologue.add(event);
     this.#told = turn.events.length;
-    this.#monologue.draft(turn.over ? "" : turn.draft);
+    this.#monologue.draft(!turn.over && turn.events.at(-1)?.type === "prompted" ? turn.draft : null);
     if (!turn.over) return this.#head("busy", words(this.#told ? "story.working" : "story.waiting"));
 
     const state = `${turn.asking} ${turn.latest}`;

@@ -9,7 +9,7 @@ import { showNotice, showReadiness } from "./banners.js";
 import { wireDrawers } from "./drawers.js";
 import { Glide } from "./glide.js";
 import { connect } from "./link.js";
-import { showSettings, wireSettings } from "./settings.js";
+import { distrustSettings, showSettings, wireSettings } from "./settings.js";
 
 followTheme();
 dress();
@@ -22,7 +22,10 @@ let marks = NO_MARKS;
 
 const HANDLERS = {
   readiness: showReadiness,
-  notice: showNotice,
+  notice(notice) {
+    showNotice(notice);
+    distrustSettings();
+  },
   frame: (frame) => glide?.add(frame),
   shapes({ shapes }) {
     glide?.cut();
@@ -30,7 +33,7 @@ const HANDLERS = {
   },
   status(status) {
     find("#stop").hidden = !status.busy;
-    find("#pace").value = status.pace;
+    find("#pace").selectedIndex = Math.max(0, [...find("#pace").options].findLastIndex(({ value }) => value <= status.pace));
     showSettings(status);
     if (!status.busy && !status.asking) marks = NO_MARKS;
     if (view) view.names = status.names[language];

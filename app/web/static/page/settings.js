@@ -1,10 +1,11 @@
-// The settings form. The server has the last word: each status that it sends is shown as it is.
+// The settings form. The server has the last word.
 import { element, find } from "../dom.js";
 import { prefer, preference } from "../preferences.js";
 import { language } from "../words.js";
 
 const form = find("form.settings");
 const fields = form.elements;
+let shown = {};
 
 export function wireSettings(send) {
   fields.language.value = language;
@@ -21,14 +22,22 @@ export function wireSettings(send) {
   };
 }
 
+/** Only what has changed is written, so that a choice which the server has yet to act on is not undone. */
 export function showSettings({ options, scene, scenes, robot, robots }) {
-  fields.scene.replaceChildren(...[...new Set([...scenes, scene])].map((name) => element("option", { disabled: !scenes.includes(name) }, name)));
-  fields.robot.replaceChildren(...robots.map((name) => element("option", {}, name)));
-  for (const [name, value] of Object.entries({ ...options, scene, robot })) {
-    const isBeingTyped = fields[name] === document.activeElement && fields[name].type === "text";
-    if (fields[name] && !isBeingTyped) fields[name][typeof value === "boolean" ? "checked" : "value"] = value;
+  const values = { ...options, scene, robot };
+  const offers = { scene: scenes, robot: robots };
+  for (const [name, value] of Object.entries(values).filter(([name, value]) => fields[name] && value !== shown[name])) {
+    const choices = offers[name] && [...new Set([...offers[name], value])];
+    if (choices) fields[name].replaceChildren(...choices.map((choice) => element("option", { disabled: !offers[name].includes(choice) }, choice)));
+    fields[name][typeof value === "boolean" ? "checked" : "value"] = value;
   }
+  shown = values;
   showAmounts();
+}
+
+/** After a refusal, the next status is shown in full. */
+export function distrustSettings() {
+  shown = {};
 }
 
 function showAmounts() {

@@ -34,9 +34,9 @@ export class Monologue {
     if (event.result?.outcome === "failed") this.node.querySelectorAll(".said details").forEach((said) => (said.open = false));
   }
 
-  /** What the model has written so far. */
+  /** What the model has written so far, which is null unless it is writing. */
   draft(text) {
-    if (!text) return this.#draft.remove();
+    if (text === null) return this.#draft.remove();
     this.#draft.replaceChildren(highlighted(text));
     this.node.append(this.#draft);
   }
@@ -48,9 +48,10 @@ export class Monologue {
 
   #plan({ steps, skipped }) {
     this.#steps = steps.map((step) => element("li.task", {}, element("span.box"), element("span", {}, step)));
+    this.node.querySelector(".pinned")?.classList.remove("pinned");
     if (steps.length + skipped.length < 2) return;
     const dropped = skipped.map((reason) => element("li.task.skipped", {}, element("span.box", { title: words("story.skipped") }), reason));
-    this.node.append(element("li.line.wide", {}, element("ol.plan", {}, this.#steps, dropped)));
+    this.node.append(element("li.line.wide.pinned", {}, element("ol.plan", {}, this.#steps, dropped)));
   }
 
   #tick({ index, ok }) {

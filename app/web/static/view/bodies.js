@@ -38,15 +38,8 @@ export class Bodies {
     discard(this.node);
     this.objects.clear();
     this.#groups.clear();
-    for (const shape of shapes.filter(({ type }) => Object.hasOwn(GEOMETRIES, type))) {
-      const isBlock = Boolean(shape.name) && shape.type === "box" && !this.objects.has(shape.name);
-      const part = mesh(shape, isBlock);
-      const isFirstPart = !this.#groups.has(shape.body);
-      stamp(part.material, !shape.name);
-      if (shape.name && isFirstPart) part.add(silhouette(part, isBlock ? 1 : 2));
-      if (isFirstPart) this.#addBody(shape, part, isBlock);
-      this.#groups.get(shape.body).add(part);
-    }
+    const drawable = shapes.filter(({ type }) => Object.hasOwn(GEOMETRIES, type));
+    for (const [body, own] of Map.groupBy(drawable, (shape) => shape.body)) this.#add(body, own);
   }
 
   /** Poses the bodies part of the way from one frame to another. */
@@ -61,22 +54,31 @@ export class Bodies {
     }
   }
 
-  #addBody({ body, name, size }, part, isBlock) {
-    const node = new THREE.Group();
+  #add(body, shapes) {
+    const [{ name, type, size }] = shapes;
+    const edge = name && type === "box" ? 2 * size[0] : null;
+    // One mesh for each colour: a bowl's rim alone is 32 boxes.
+    const parts = [...Map.groupBy(shapes, ({ rgba }) => `${rgba}`).values()].map((alike) => {
+      const geometry = edge ? new THREE.RoundedBoxGeometry(edge, edge, edge, 2, BEVEL * edge) : THREE.mergeGeometries(alike.map(placed));
+      return mesh(geometry, alike[0].rgba, !name);
+    });
+    const node = new THREE.Group().add(...parts);
     this.#groups.set(body, node);
     this.node.add(node);
-    const radius = isBlock ? Math.SQRT2 * size[0] : size[0];
-    if (name) this.objects.set(name, { name, node, radius, color: part.material.color, edge: isBlock ? 2 * size[0] : null });
+    if (!name) return;
+    node.add(silhouette(parts[0], edge ? 1 : 2));
+    this.objects.set(name, { name, node, edge, radius: edge ? edge / Math.SQRT2 : size[0], color: parts[0].material.color });
   }
 }
 
-function mesh({ type, size, pos, quat: [w, x, y, z], rgba: [red, green, blue] }, isBlock) {
-  const edge = 2 * size[0];
-  const geometry = isBlock ? new THREE.RoundedBoxGeometry(edge, edge, edge, 2, BEVEL * edge) : GEOMETRIES[type](size);
+function placed({ type, size, pos, quat: [w, x, y, z] }) {
+  return GEOMETRIES[type](size).applyQuaternion(new THREE.Quaternion(x, y, z, w)).translate(...pos);
+}
+
+function mesh(geometry, [red, green, blue], isArm) {
   const color = new THREE.Color().setRGB(red, green, blue, THREE.SRGBColorSpace);
   const part = new THREE.Mesh(geometry, new THREE.MeshPhongMaterial({ color, shininess: 40, specular: 0x181818 }));
-  part.position.fromArray(pos);
-  part.quaternion.set(x, y, z, w);
   part.castShadow = part.receiveShadow = true;
+  stamp(part.material, isArm);
   return part;
 }

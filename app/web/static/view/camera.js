@@ -52,5 +52,6 @@ export class Camera {
     target.y += SIDESTEP * distance;
     this.lens.position.copy(target).addScaledVector(BACKWARDS, distance);
     this.#orbit.update();
+    this.lens.updateMatrixWorld();
   }
 }

@@ -23,9 +23,9 @@ export class Studio {
     sun.position.set(-0.35, 0.85, 2.1);
     sun.target.position.set(0.35, 0, 0);
     sun.castShadow = true;
-    sun.shadow.mapSize.set(2048, 2048);
-    Object.assign(sun.shadow, { radius: 5, normalBias: 0.003 });
-    Object.assign(sun.shadow.camera, { left: -1.1, right: 1.1, top: 1.1, bottom: -1.1, near: 0.5, far: 4 });
+    sun.shadow.mapSize.set(1024, 1024);
+    Object.assign(sun.shadow, { radius: 2.5, normalBias: 0.005 });
+    Object.assign(sun.shadow.camera, { left: -1, right: 1, top: 1, bottom: -1, near: 0.5, far: 4 });
     const top = new THREE.Mesh(new THREE.PlaneGeometry(40, 40), this.#paints.table);
     top.receiveShadow = true;
     this.node.add(sky, sun, sun.target, top, this.#markings);
@@ -39,25 +39,23 @@ export class Studio {
   mark({ x_min, x_max, y_min, y_max }, reach) {
     discard(this.#markings);
     const [x, y, depth, width] = [(x_min + x_max) / 2, (y_min + y_max) / 2, x_max - x_min, y_max - y_min];
-    for (const at of inside(x_min, x_max)) this.#add(new THREE.PlaneGeometry(LINE, width), at, y, "lines");
-    for (const at of inside(y_min, y_max)) this.#add(new THREE.PlaneGeometry(depth, LINE), x, at, "lines");
-    for (const at of [x_min, x_max]) this.#add(new THREE.PlaneGeometry(2 * LINE, width), at, y, "border");
-    for (const at of [y_min, y_max]) this.#add(new THREE.PlaneGeometry(depth, 2 * LINE), x, at, "border");
-    for (let dash = 0; dash < DASHES; dash += 1) {
-      const arc = (2 * Math.PI) / DASHES;
-      this.#add(new THREE.RingGeometry(reach - LINE, reach + LINE, 1, 1, dash * arc, arc / 2), 0, 0, "border");
-    }
+    const row = (thickness) => (at) => new THREE.PlaneGeometry(thickness, width).translate(at, y, 0);
+    const column = (thickness) => (at) => new THREE.PlaneGeometry(depth, thickness).translate(x, at, 0);
+    const arc = (2 * Math.PI) / DASHES;
+    const dashes = Array.from({ length: DASHES }, (_, dash) => new THREE.RingGeometry(reach - LINE, reach + LINE, 1, 1, dash * arc, arc / 2));
+    this.#add([...inside(x_min, x_max).map(row(LINE)), ...inside(y_min, y_max).map(column(LINE))], "lines", ABOVE_TABLE);
+    this.#add([...[x_min, x_max].map(row(2 * LINE)), ...[y_min, y_max].map(column(2 * LINE)), ...dashes], "border", 2 * ABOVE_TABLE);
   }
 
-  #add(geometry, x, y, paint) {
-    const marking = new THREE.Mesh(geometry, this.#paints[paint]);
-    marking.position.set(x, y, paint === "border" ? 2 * ABOVE_TABLE : ABOVE_TABLE);
+  #add(geometries, paint, height) {
+    const marking = new THREE.Mesh(THREE.mergeGeometries(geometries), this.#paints[paint]);
+    marking.position.z = height;
     marking.receiveShadow = true;
     this.#markings.add(marking);
   }
 }
 
 function inside(low, high) {
-  const count = Math.round((high - low) / GRID);
+  const count = Math.max(2, Math.round((high - low) / GRID));
   return Array.from({ length: count - 1 }, (_, index) => low + ((index + 1) * (high - low)) / count);
 }

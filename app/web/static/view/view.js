@@ -5,6 +5,7 @@ import { words } from "../words.js";
 import { Bodies } from "./bodies.js";
 import { Camera } from "./camera.js";
 import { Marks, NO_MARKS } from "./marks.js";
+import { paced } from "./pacing.js";
 import { Studio } from "./studio.js";
 
 const MAX_PIXEL_RATIO = 2;
@@ -33,14 +34,14 @@ class View {
   #area = null;
   #layout = "";
   #isFramed = false;
-  #isDue = false;
   #ray = new THREE.Raycaster();
 
   constructor(holder, renderer) {
     this.#holder = holder;
     this.#renderer = renderer;
     this.canvas = renderer.domElement;
-    this.camera = new Camera(this.canvas, () => this.redraw());
+    this.redraw = paced(renderer.getContext(), () => this.#draw());
+    this.camera = new Camera(this.canvas, this.redraw);
     renderer.shadowMap.enabled = true;
     this.scene.add(this.#studio.node, this.#bodies.node, this.#marks.node);
     holder.append(this.#label);
@@ -49,7 +50,7 @@ class View {
     this.#paint();
     this.canvas.addEventListener("pointermove", (move) => move.buttons || this.point(this.objectAt(move)?.name));
     this.canvas.addEventListener("pointerleave", () => this.point(null));
-    this.canvas.addEventListener("webglcontextrestored", () => this.redraw());
+    this.canvas.addEventListener("webglcontextrestored", this.redraw);
   }
 
   get objects() {
@@ -110,17 +111,12 @@ class View {
     return { x: ((x + 1) * this.#holder.clientWidth) / 2, y: ((1 - y) * this.#holder.clientHeight) / 2 };
   }
 
-  redraw() {
-    if (this.#isDue) return;
-    this.#isDue = true;
-    requestAnimationFrame(() => {
-      this.#isDue = false;
-      if (!this.#isFramed) return;
-      this.#holder.dataset.ghosts = this.#marks.update().join(" ");
-      this.#holder.dataset.candidates = this.#marked.candidates.join(" ");
-      this.#renderer.render(this.scene, this.camera.lens);
-      this.#placeLabel();
-    });
+  #draw() {
+    if (!this.#isFramed) return;
+    this.#holder.dataset.ghosts = this.#marks.update().join(" ");
+    this.#holder.dataset.candidates = this.#marked.candidates.join(" ");
+    this.#renderer.render(this.scene, this.camera.lens);
+    this.#placeLabel();
   }
 
   #frame() {
