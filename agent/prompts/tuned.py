@@ -3,6 +3,8 @@
 import unicodedata
 from collections.abc import Sequence
 
+from armchat.agent.prompts.glossary import glossed
+
 
 def tuned_prompt(
     request: str,
@@ -16,7 +18,9 @@ def tuned_prompt(
 ) -> str:
     """One labelled line for each thing that is known, with the request last so that the rest can be cached."""
     lines = [("before", before), *(("skill", skill) for skill in skills)]
-    lines += [("asked", asked), ("failed", failed), ("error", error), ("plan" if plan else "say", request)]
+    lines += [("asked", asked), ("failed", failed), ("error", error)]
+    # A plan's steps are copied from the request and shown to the user, so they keep the user's words.
+    lines.append(("plan", request) if plan else ("say", glossed(unicodedata.normalize("NFKC", request))))
     return "\n".join(f"{label}: {_one_line(text)}" for label, text in lines if text)
 
 

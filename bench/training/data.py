@@ -32,6 +32,7 @@ JOBS = {
 }
 CHECK_DRAWS = 3
 ONTO_ITSELF = re.compile(r'put\("([^"]*)", \w+\("\1"|put\("[^"]*(?<! not) in ([^"]*)", inside\("\2"')
+JAPANESE = re.compile(r"[ぁ-ヶ一-龥]+")
 REPEATS = 3  # Of one prompt, at most.
 
 
@@ -49,7 +50,8 @@ def build(count: int, seed: int) -> list[Pair]:
         pair = job(random.choices(writers, list(LANGUAGES.values()))[0])
         seen[pair.prompt] += 1
         is_fresh = seen[pair.prompt] <= REPEATS and reserved.isdisjoint(map(normalize, pair.requests))
-        if is_fresh and not ONTO_ITSELF.search(pair.reply):
+        can_be_copied = all(name in pair.prompt for name in JAPANESE.findall(pair.reply))
+        if is_fresh and can_be_copied and not ONTO_ITSELF.search(pair.reply):
             pairs.append(pair)
     return pairs
 
