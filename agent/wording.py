@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from armchat.plugins.goals import Goal
 from armchat.plugins.memory import has_moved
 from armchat.plugins.wording.naming import as_subject, called, position_words
-from armchat.plugins.wording.phrase import Phrase, phrase
+from armchat.plugins.wording.phrase import Phrase, in_turn, phrase
 from armchat.sim.table import TABLE, Table
 
 
@@ -31,6 +31,15 @@ def changes(before: Table, now: Table, among: Collection[str] | None = None) -> 
     blocks = [block for block in now.blocks if among is None or block.name in among]
     moved = [block.name for block in blocks if block.name not in before or has_moved(before[block.name], block)]
     return [phrase("think.changed", name=called(now, name), where=position_words(now, name)) for name in moved]
+
+
+def as_outdated(replies: Sequence[Phrase]) -> list[Phrase]:
+    """Marks what was told of the table as told before the arm changed it."""
+    return [phrase("report.earlier", told=in_turn([reply])) if _is_of_table(reply) else reply for reply in replies]
+
+
+def _is_of_table(reply: Phrase) -> bool:
+    return reply.key.startswith(("tell.", "sentences")) and reply.key != "tell.speed"
 
 
 def _subjects(goals: list[Goal], table: Table) -> list[Phrase]:

@@ -6,13 +6,13 @@ Run it as `python -m armchat.bench.recovery`. It says nothing about how well any
 import math
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import cycle, pairwise
 from pathlib import Path
 from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import typer
 
@@ -22,7 +22,10 @@ from armchat.agent.result import Result
 from armchat.agent.session import Session
 from armchat.agent.settings import Settings
 from armchat.sim.builtin_scenes import scattered
-from armchat.sim.scene import Scene
+from armchat.sim.scene import Scene, load_scene
+from armchat.sim.world import World
+
+T = TypeVar("T")
 
 PICK_FAILURE = 0.2
 PLACE_NOISE = 0.01  # m
@@ -43,6 +46,30 @@ class Recital(Model):
 
     def complete(self, messages: Sequence[Message], **_: Any) -> Completion:
         return Completion(next(self._programs))
+
+
+class ClockedWorld(World):
+    """Adds up the CPU time of its motions."""
+
+    seconds = 0.0
+
+    def pick(self, name: str) -> bool:
+        return self._clocked(super().pick, name)
+
+    def place(self, x: float, y: float, yaw: float | None = None) -> None:
+        self._clocked(super().place, x, y, yaw)
+
+    def settle(self) -> None:
+        self._clocked(super().settle)
+
+    def park(self) -> None:
+        self._clocked(super().park)
+
+    def _clocked(self, motion: Callable[..., T], *args: object) -> T:
+        began = time.thread_time()
+        value = motion(*args)
+        self.seconds += time.thread_time() - began
+        return value
 
 
 def stands(result: Result, scene: Scene) -> bool:
@@ -100,20 +127,19 @@ def turns(engine: Engine, count: int) -> str:
 
 
 def overhead(engine: Engine, count: int) -> str:
-    """Wall time of the whole call, less the model and the physics. It includes the sandbox and the trace store."""
-    session = Session(engine=engine, model=Recital(*THERE_AND_BACK))
+    """The whole call, less the model and the physics. Only the wall time includes the sandbox's own process."""
+    world = ClockedWorld(load_scene("default", 0))
+    session = Session(world, engine=engine, model=Recital(*THERE_AND_BACK))
 
-    def spans() -> Iterator[tuple[float, float]]:
-        for _ in range(count + 1):
-            began = time.perf_counter()
-            seconds = session.send("move the red block").seconds
-            yield 1000 * (time.perf_counter() - began - seconds.model - seconds.physics), 1000 * seconds.physics
+    def spans() -> tuple[float, float, float]:
+        wall, cpu, world.seconds = time.perf_counter(), time.process_time(), 0.0
+        seconds = session.send("move the red block").seconds
+        own_cpu = time.process_time() - cpu - world.seconds
+        return time.perf_counter() - wall - seconds.model - seconds.physics, own_cpu, world.seconds
 
-    own, physics = zip(*list(spans())[1:], strict=True)
-    return (
-        f"a one-block request spends {median(own):.0f} ms (least {min(own):.0f}) outside the model and the physics, "
-        f"and {median(physics):.0f} ms in physics"
-    )
+    spans()
+    wall, cpu, physics = (1000 * median(column) for column in zip(*(spans() for _ in range(count)), strict=True))
+    return f"{wall:.0f} ms of wall time and {cpu:.0f} ms of CPU outside the model and physics; {physics:.0f} ms in it"
 
 
 def soak(engine: Engine, count: int) -> str:

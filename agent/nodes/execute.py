@@ -4,6 +4,8 @@ from armchat.agent.context import Context
 from armchat.agent.running.mending import mend
 from armchat.agent.running.run import Run
 from armchat.agent.state import Failure, Mentions, State, Update
+from armchat.agent.wording import as_outdated
+from armchat.plugins.memory import differs
 from armchat.plugins.rehearsal import Rehearsal
 from armchat.plugins.wording.phrase import phrase
 
@@ -18,14 +20,16 @@ def execute(state: State, context: Context) -> Update:
 
 
 def _run(rehearsal: Rehearsal, state: State, context: Context) -> Update:
+    before = context.world.table()
     run = Run(context, state, rehearsal).program(state.program)
+    earlier = as_outdated(state.replies) if differs(before, context.world.table()) else state.replies
     finder, telling = run.robot.finder, run.robot.telling
     settled = state.mentions.settled | rehearsal.settled
     is_lookup = not (rehearsal.entries or telling.replies)
     is_made_up_for = rehearsal.entries or (telling.replies and state.unserved and state.unserved.kind == "program")
     return {
         "failure": Failure(reason=phrase("report.departed"), kind="mishap") if run.question else run.failure,
-        "replies": [*state.replies, *telling.replies],
+        "replies": [*earlier, *telling.replies],
         "facts": [*state.facts, *(sentence for _, sentence in telling.facts)] if is_lookup else [],
         "mentions": Mentions(focus=finder.focus, mentioned=list(dict.fromkeys(finder.mentioned)), settled=settled),
         "undone": run.robot.undone,

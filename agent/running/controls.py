@@ -32,6 +32,7 @@ class Controls:
         self.drags.clear()
         world.on_tick = self.tick
         self._layout, self._shown = world.layout, world.time
+        self._shapes: Shapes | None = None
 
     def poll(self) -> None:
         """For a wait with the arm at rest, which is a safe point if the hand is empty."""
@@ -63,8 +64,10 @@ class Controls:
         self._emit(Dragged(text=words.sentence(self.language), step=self.world.steps, object=name, x=x, y=y))
 
     def show(self, *, shapes: bool = False) -> None:
-        if shapes or self._layout != self.world.layout:
-            self._layout = self.world.layout
-            self._emit(Shapes(shapes=self.world.shapes()))
+        if self._layout != self.world.layout:
+            self._layout, self._shapes, shapes = self.world.layout, None, True
+        if shapes:
+            self._shapes = self._shapes or Shapes(shapes=self.world.shapes())
+            self._emit(self._shapes)
         self._shown = self.world.time
         self._emit(Frame(time=self._shown, poses=self.world.poses().astype("<f4").tobytes()))

@@ -10,10 +10,12 @@ from armchat.agent.running.narrator import Narrator
 from armchat.agent.sandbox.dialogue import Options
 from armchat.agent.sandbox.errors import CallError, ProgramError
 from armchat.agent.state import Failure, State
+from armchat.agent.wording import as_outdated
 from armchat.plugins.assembly import MAX_MOTIONS, Setting, assemble
 from armchat.plugins.contract import ArgumentError, Skill
 from armchat.plugins.errors import Declined, Departure, Mishap, OutOfMotions, Question, Refusal, SkillError
 from armchat.plugins.faults import Fault
+from armchat.plugins.memory import differs
 from armchat.plugins.rehearsal import Rehearsal
 from armchat.plugins.robot import Robot
 from armchat.plugins.wording.phrase import phrase, verbatim
@@ -169,7 +171,8 @@ class Run:
     def _call(self, name: str, args: list[Any], kwargs: dict[str, Any], line: int) -> Any:
         skill = self._last = self.context.skills[name]
         call, entries = (name, args, kwargs), self.robot.finder.script.rehearsal.entries
-        stated = len(entries)
+        stated, before, telling = len(entries), self.robot.table, self.robot.telling
+        told = len(telling.replies)
         try:
             self.returned = to_jsonable_python(skill(self.robot, *args, **kwargs), fallback=_plain)
         except SkillError as error:
@@ -187,6 +190,8 @@ class Run:
             raise _Ended(Failure(reason=reason, line=line, kind="program" if skill.builtin else "final")) from None
         finally:
             self.robot.finder.end_call()
+            if told and differs(before, self.robot.table):
+                telling.replies[:told] = as_outdated(telling.replies[:told])
         self._made_good.update(raised for raised in self._raised if raised.call == call)
         return self.returned
 

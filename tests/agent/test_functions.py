@@ -3,8 +3,7 @@
 import itertools
 
 import pytest
-
-from scripts import RED_TO_TRAY, on, picks, prompt
+from scripting import RED_TO_TRAY, on, picks, prompt
 
 STOW = 'def stow(name):\n    put(name, inside("tray"))'
 

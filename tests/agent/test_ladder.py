@@ -3,9 +3,9 @@
 import math
 
 import pytest
+from scripting import BLUE_TO_TRAY, RED_TO_TRAY, calls, moves, of_type, on, picks, plan, prompt, rungs, slip_once, when
 
 from armchat.agent.models.model import ModelError
-from scripts import BLUE_TO_TRAY, RED_TO_TRAY, calls, moves, of_type, on, picks, plan, prompt, rungs, slip_once, when
 
 TOWER = 'stack(["red block", "blue block", "green block"])'
 SHIFT_RED = 'shift("red block", "left", "8 cm")'

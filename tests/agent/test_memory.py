@@ -7,9 +7,9 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from scripting import BLUE_TO_TRAY, RED_TO_TRAY, on, picks, prompt, slip_once
 
 from armchat.agent.session import Session
-from scripts import BLUE_TO_TRAY, RED_TO_TRAY, on, picks, prompt, slip_once
 
 ROOT = Path(__file__).parents[2]
 RED_HOME, BLUE_HOME = (0.40, 0.10), (0.36, -0.14)

@@ -2,11 +2,11 @@
 
 import pytest
 from scripted_model import ScriptedModel
+from scripting import BLUE_TO_TRAY, RED_TO_TRAY, on, picks, plan, prompt
 
 from armchat.agent.engine import Engine
 from armchat.agent.models.model import Completion
 from armchat.agent.session import Session
-from scripts import BLUE_TO_TRAY, RED_TO_TRAY, on, picks, plan, prompt
 
 RED_TO_BOWL = 'put("red block", inside("bowl"))'
 REQUEST = "put the red block in the bowl"

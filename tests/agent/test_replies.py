@@ -5,10 +5,10 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scripting import BLUE_TO_TRAY, RED_TO_TRAY, TRAY, calls, on, plan
 
 from armchat.agent.models.model import Completion
 from armchat.agent.writing.replies import MAX_STEPS, is_cut_off, plan_in, programs_in, single_argument
-from scripts import BLUE_TO_TRAY, RED_TO_TRAY, TRAY, calls, on, plan
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 pieces = [

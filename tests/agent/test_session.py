@@ -1,9 +1,11 @@
 """Stopping, pausing, faults from outside, and the limits of a session."""
 
 import threading
+from functools import partial
+from pathlib import Path
 
 import pytest
-from scripts import BLUE_TO_TRAY, RED_TO_TRAY, moves, of_type, on, when
+from scripting import BLUE_TO_TRAY, RED_TO_TRAY, moves, of_type, on, when
 
 from armchat.agent.session import Session
 from armchat.sim.errors import ArmchatError
@@ -132,3 +134,10 @@ def test_the_same_seed_gives_the_same_run(scripted):
     options = {"seed": 5, "pick_failure": 0.4, "place_noise": 0.01}
     first, second = (scripted(**options).execute(BOTH) for _ in range(2))
     assert (first.objects, first.actions) == (second.objects, second.actions)
+
+
+def test_the_manuals_example_runs(engine, monkeypatch, capsys):
+    page = (Path(__file__).parents[2] / "docs/architecture.md").read_text(encoding="utf-8")
+    monkeypatch.setattr("armchat.Session", partial(Session, engine=engine))
+    exec(page.partition("```python\n")[2].partition("```")[0], {})
+    assert capsys.readouterr().out.endswith("The red block is in the blue bowl.\ndone blue_bowl\n")

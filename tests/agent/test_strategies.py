@@ -2,12 +2,12 @@
 
 import pytest
 from scripted_endpoint import Refusal, Reply, ScriptedEndpoint
+from scripting import BLUE_TO_TRAY, RED_TO_TRAY, TRAY, calls, of_type, on, picks, plan, prompt, rungs, slip_once
 
 from armchat.agent.models.selection import open_model
 from armchat.agent.session import Session
 from armchat.agent.settings import Settings
 from armchat.sim.errors import ArmchatError
-from scripts import BLUE_TO_TRAY, RED_TO_TRAY, TRAY, calls, of_type, on, picks, plan, prompt, rungs, slip_once
 
 PUT_RED = ("put", {"things": "red block", "place": TRAY})
 PUT_BLUE = ("put", {"things": "blue block", "place": TRAY})

@@ -11,10 +11,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scripted_endpoint import ScriptedEndpoint
+from scripting import calls, on, picks, plan
 
 from armchat.agent.engine import Engine
 from armchat.app.cli import main
-from scripts import calls, on, picks, plan
 
 ROOT = Path(__file__).parents[2]
 COMMANDS = re.findall(

@@ -1,9 +1,11 @@
 """`done` means measured, and a reply says only what is so."""
 
 import pytest
+from scripting import BLUE_TO_TRAY, RED_TO_TRAY, moves, of_type, on, picks, plan, prompt, when
 
 from armchat.agent.models.model import ModelError
-from scripts import BLUE_TO_TRAY, RED_TO_TRAY, moves, of_type, on, picks, plan, prompt, when
+
+COUNT = 'answer(count("blocks in tray"))'
 
 
 def test_a_request_passes_through_every_node_and_tells_its_story(scripted):
@@ -152,6 +154,14 @@ def test_a_program_that_trips_over_real_rounding_after_its_work_is_done(scripted
 def test_what_a_step_looked_up_is_not_reported_once_it_is_stale(scripted):
     session = scripted(plan("find red", "move it"), 'where("red block")', RED_TO_TRAY, strategy="hierarchical")
     assert session.send("red to the tray").reply == "The red block is in the tray."
+
+
+@pytest.mark.parametrize(
+    "script", [[plan("both"), f"{COUNT}\n{RED_TO_TRAY}"], [plan("count", "put"), COUNT, RED_TO_TRAY]]
+)
+def test_an_answer_from_before_a_move_says_so(scripted, script):
+    result = scripted(*script, strategy="hierarchical").send("how many are in the tray? then add red")
+    assert result.reply == "The red block is in the tray. Before moving, I found: There are no such blocks."
 
 
 def test_a_block_that_strays_while_the_arm_works_is_reported(scripted):
