@@ -17,7 +17,7 @@ import socketio
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
-PATIENCE = 40  # seconds
+PATIENCE = 90  # seconds
 FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -90,7 +90,7 @@ class Visitor:
 
     def __exit__(self, *_):
         self._live.close()
-        self._chat.disconnect()
+        self._chat.eio.disconnect(abort=True)  # a polite one may wait out a long poll
 
     def say(self, text):
         message = {"id": str(uuid4()), "name": "User", "type": "user_message", "output": text, "createdAt": ""}

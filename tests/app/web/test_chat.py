@@ -1,6 +1,5 @@
 """The main page, in Chromium."""
 
-import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -33,9 +32,12 @@ def test_a_request_is_told_and_shown_and_its_program_can_be_edited(tab, script, 
     expect_at(tab, "red_block", TRAY, within=0.11)
 
     tab.chat.get_by_role("button", name="Edit").click()
-    tab.chat.get_by_role("textbox", name="Program").fill('put("blue block", on("red block"))')
+    tab.chat.get_by_role("textbox", name="Program").fill('put("blue block", on("red block")')
+    tab.page.keyboard.type(")")
     tab.chat.get_by_role("button", name="Run").click()
     expect(tab.reply(2)).to_contain_text("The blue block is on the red block")
+    replay = tab.reply(1).get_by_role("link", name="Replay").get_attribute("href")
+    assert "<title>put the red block in the tray" in tab.page.request.get(server.url + replay).text()
     assert list(server.cwd.iterdir()) == []
 
 
@@ -51,8 +53,8 @@ def test_a_question_is_answered_by_button_and_by_typing_across_a_reload(tab, scr
     tab.say("and a block in the tray")
     tab.expect_outcome(3, "needs_answer")
     tab.page.reload()
-    expect(tab.chat.get_by_role("button", name="the blue block", exact=True)).to_be_visible()
-    expect(tab.page.locator("#view")).to_have_attribute("data-candidates", re.compile("blue_block"))
+    expect(tab.chat.locator(".choice")).to_have_count(2)
+    expect(tab.page.locator("#view")).to_have_attribute("data-candidates", "blue_block green_block")
     expect(tab.chat.locator("[data-step-type=user_message]")).to_have_count(3)
     tab.say("the blue one")
     expect(tab.reply(4)).to_contain_text("The blue block is in the tray")
@@ -116,7 +118,8 @@ def test_a_plan_ticks_and_markup_stays_text(tab, script):
     expect(tab.chat.locator("[data-step-type=user_message]")).to_have_text(MARKUP)
     expect(tab.chat.locator("img[src$=x]")).to_have_count(0)
     tab.page.get_by_role("button", name="History").click()
-    expect(tab.page.locator("[aria-current=page]")).to_contain_text(MARKUP)
+    with tab.page.expect_navigation(url=tab.page.url, wait_until="commit"):
+        tab.page.get_by_role("link", name=MARKUP).click()
 
 
 def test_the_controls_change_the_scene_and_list_the_skills(tab, server):

@@ -49,14 +49,6 @@ def test_the_graph_the_story_the_detail_and_the_table_keep_in_step(window, serve
     assert len(endpoint.requests) == calls
 
 
-def test_the_button_under_a_reply_opens_its_trace(tab, script):
-    script("answer(2 + 2)")
-    tab.say("two and two?")
-    with tab.page.context.expect_page() as opened:
-        tab.reply(1).get_by_role("link", name="Replay").click()
-    expect(opened.value.locator(".request")).to_have_text("two and two?")
-
-
 @pytest.mark.parametrize(
     ("node", "field", "value", "reply"),
     [

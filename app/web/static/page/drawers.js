@@ -6,7 +6,7 @@ export function wireDrawers(conversation) {
   const fillers = { history: () => history(conversation), skills };
   for (const button of document.querySelectorAll("[data-opens]")) {
     const drawer = find(`#${button.dataset.opens}`);
-    drawer.onclick = (click) => click.target === drawer && click.offsetX < 0 && drawer.close();
+    drawer.addEventListener("click", (click) => click.target === drawer && click.offsetX < 0 && drawer.close());
     button.onclick = async () => {
       drawer.showModal();
       drawer.querySelector(".entries")?.replaceChildren(...(await fillers[drawer.id]()));

@@ -50,7 +50,7 @@ function editor(program, run, close) {
     run(text.value);
     close();
   };
-  text.onkeydown = (key) => key.key === "Enter" && (key.ctrlKey || key.metaKey) && submit();
+  text.addEventListener("keydown", (key) => key.key === "Enter" && (key.ctrlKey || key.metaKey) && submit());
   return element("div.editor", {}, text, element("div.buttons", {},
     element("button.button.primary", { onclick: submit }, icon("play"), words("story.run")),
     element("button.button", { onclick: close }, words("story.cancel")),
