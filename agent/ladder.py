@@ -31,7 +31,8 @@ def step_failed(state: State, context: Context, failure: Failure, *, can_rewrite
     is_blind = failure.kind in ("refusal", "declined") and not state.is_exec and context.model().tuned
     if state.is_exec or is_blind or failure.kind == "final":
         return update | _give_up(state, context, {"next": "report"})
-    if failure.kind == "declined":
+    is_settled = failure == state.failure and failure.reason in state.skipped and not state.calls
+    if failure.kind == "declined" or is_settled:  # no new plan will bring an absent object
         return update | _give_up(state, context, _pass_over(state, failure))
     if is_shortfall(failure, state, context.world.table()):
         update["skipped"] = [*state.skipped, failure.reason]

@@ -18,8 +18,8 @@ def options_meant(question: Pending, answer: str, context: Context) -> list[str]
     for option, label in zip(options, question.labels, strict=True):
         if text in (_plain(option), _plain(label.words("en")), _plain(label.words("ja"))):
             return [option]
-    if numbered := [option for number, option in enumerate(options, 1) if text == str(number)]:
-        return numbered
+    if text.isdecimal():
+        return [option for number, option in enumerate(options, 1) if text == str(number)]
     if question.topic == "confirm" or not options:
         return []  # "either" is no consent
     if text == "last":

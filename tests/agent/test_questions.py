@@ -43,7 +43,7 @@ def test_free_text_is_read_by_the_model(scripted, tuned):
     session = scripted(RED_TO_BOWL, 'choose("blue")', tuned=tuned)
     result = session.send(REQUEST, ["青い方"])
     assert (result.outcome, on(result, "red_block"), result.model_calls) == ("done", "blue_bowl", 2)
-    assert "青い方" in prompt(session)
+    assert ("asked: which bowl" if tuned else "The user replied: 青い方") in prompt(session)
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_free_text_is_read_by_the_model(scripted, tuned):
 )
 def test_an_answer_that_fits_nothing_keeps_the_question_open(scripted, reading):
     session = scripted(RED_TO_BOWL, reading)
-    result = session.send(REQUEST, ["hmm", "000000001999"])
+    result = session.send(REQUEST, ["hmm", "0", "000000001999"])
     assert (result.outcome, result.reply.count("could not match"), result.actions) == ("needs_answer", 1, [])
     assert on(session.send("green"), "red_block") == "green_bowl"
 

@@ -184,6 +184,11 @@ def test_a_rewrite_cannot_swap_in_a_look_alike(scripted, text, first, second, re
     assert reason in result.reply
 
 
+def test_a_model_that_insists_on_what_is_out_of_reach_is_not_asked_for_a_plan(scripted):
+    result = scripted('put("yellow block", inside("tray"))').send("put the yellow block in the tray")
+    assert (result.outcome, result.reply, result.model_calls) == ("refused", "The yellow block is out of my reach.", 2)
+
+
 def test_a_rewrite_that_does_the_rest_is_partial(scripted):
     session = scripted(f'{RED_TO_TRAY}\nput("purple block", inside("tray"))', RED_TO_TRAY)
     result = session.send("put the red and purple blocks in the tray")
