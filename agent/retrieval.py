@@ -17,7 +17,8 @@ from armchat.plugins.routines import plain
 
 MOST = 2  # lines in one prompt: each costs the model about 0.2 s
 # Cosine similarities, set on the development sets.
-LEAD = 0.0  # by which a skill must beat every built-in one
+LEAD = 0.0  # by which a skill must beat every built-in one to be shown
+CLEAR_LEAD = 0.05  # by which it must do so to be taken as meant
 RUNNER_UP = 0.1  # within which a second skill is shown beside the best
 
 _log = logging.getLogger(__name__)
@@ -31,15 +32,24 @@ class Retriever:
 
     def prepare(self, skills: Collection[Skill]) -> None:
         """Does now what the first request would otherwise wait for."""
-        self._closest("hello", skills)
+        self._closest("hello", skills, LEAD)
 
     def lines(self, request: str, skills: Collection[Skill], routines: Iterable[str]) -> list[str]:
         taught = [name for name in sorted(routines, key=len, reverse=True) if _says(request, name)]
-        named = [skill for skill in skills if not skill.builtin and _says(request, skill.name)]
         lines = [skill_line("routine", [f'"{name}"'], f"Run the routine {name}.") for name in taught]
-        return list(dict.fromkeys([*lines, *map(_line, [*named, *self._closest(request, skills)])]))[:MOST]
+        return [*lines, *map(_line, self._likeliest(request, skills, LEAD))][:MOST]
 
-    def _closest(self, request: str, skills: Collection[Skill]) -> list[Skill]:
+    def meant(self, request: str, skills: Collection[Skill]) -> Skill | None:
+        """The plugin skill that the request clearly asks for, if there is one."""
+        return next(iter(self._likeliest(request, skills, CLEAR_LEAD)), None)
+
+    def _likeliest(self, request: str, skills: Collection[Skill], lead: float) -> list[Skill]:
+        named = [skill for skill in skills if not skill.builtin and _says(request, skill.name)]
+        close = self._closest(request, skills, lead)
+        named.sort(key=lambda skill: (close.index(skill) if skill in close else len(close), -len(skill.name)))
+        return [*named, *(skill for skill in close if skill not in named)]
+
+    def _closest(self, request: str, skills: Collection[Skill], lead: float) -> list[Skill]:
         plugins = [skill for skill in skills if not skill.builtin]
         if not (plugins and self._meanings):
             return []
@@ -50,7 +60,7 @@ class Retriever:
             _log.warning("Until the next start, a plugin skill is found only if the request says its name. %s", error)
             self._meanings = None
             return []
-        least = max(ordinary + LEAD, max(scores) - RUNNER_UP)
+        least = max(ordinary + lead, max(scores) - RUNNER_UP)
         ranked = sorted(zip(scores, plugins, strict=True), key=lambda pair: -pair[0])
         return [skill for score, skill in ranked if score > least]
 

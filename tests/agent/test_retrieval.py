@@ -4,7 +4,7 @@ import pytest
 
 from armchat.agent.meanings import Meanings, without_objects
 from armchat.agent.models.embedder import open_embedder
-from armchat.agent.models.model import ModelError
+from armchat.agent.models.model import Completion, ModelError
 from armchat.agent.retrieval import Retriever
 from armchat.agent.settings import Settings
 from armchat.bench.plugins.catalog import SETS, invented
@@ -59,6 +59,23 @@ def test_without_the_encoder_skills_are_found_by_name_after_one_warning(skills, 
     assert names(retriever.lines("wash the red block", skills, [])) == ["wash"]
     assert retriever.lines("rinse the red block", skills, []) == []
     assert caplog.text.count("Cannot download the encoder.") == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "confidence", "runs"),
+    [
+        ('rinse("red block")', 0.1, 'wash("red block")'),
+        ('answer(count("blocks"))', 0.9, 'answer(count("blocks"))'),
+        ('wash("red block")\ntidy()', 0.1, 'wash("red block")\ntidy()'),
+    ],
+)
+def test_only_a_doubtful_single_call_is_steered_to_the_skill_that_was_meant(
+    scripted, engine, skills, retriever, monkeypatch, first, confidence, runs
+):
+    monkeypatch.setattr(engine, "registry", Registry(skills[-1].file.parent))
+    monkeypatch.setattr(type(engine), "retriever", retriever)
+    session = scripted(Completion(first, confidence=confidence), 'wash("red block")', tuned=True)
+    assert session.send("rinse the red one").programs == [runs]
 
 
 def test_objects_do_not_count_towards_a_requests_meaning():

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from armchat.plugins.derived import brief_parameters, declaration, grammar, tool_schemas
+from armchat.plugins.derived import brief_parameters, call_grammar, declaration, grammar, tool_schemas
 from armchat.plugins.reference import reference
 
 
@@ -44,6 +44,11 @@ def test_every_built_in_tool_schema_stands_alone(engine):
 
 def test_the_grammar_allows_only_the_given_functions():
     assert grammar(["put", "serve"]).splitlines()[-1] == 'function ::= "put" | "serve"'
+
+
+def test_the_grammar_of_one_call_follows_from_the_signature(serve, engine):
+    root = call_grammar(serve, engine.registry.skills.values()).splitlines()[0]
+    assert root.startswith(r"""root ::= "answer(" "serve(" "" text ", " ("\"hot\"" | "\"cold\"") (", " ("[" text""")
 
 
 def test_a_model_that_reads_instructions_is_told_of_a_plugin(serve, scripted):
