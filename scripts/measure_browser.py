@@ -14,8 +14,8 @@ from playwright.sync_api import sync_playwright
 from served import Server, Tab, Visitor, launch
 
 REQUESTS = 20
-QUESTION = "which block is furthest to the left?"
-TASKS = ("stack the red, blue and green blocks", "put all the blocks in the tray")
+QUESTION = "一番左のブロックはどれ？"
+TASK = "Put all the blocks in the tray"
 
 # Each time runs from the key press to the frame after the one that drew the change.
 STOPWATCH = """() => {
@@ -57,15 +57,14 @@ def pose_rate(url: str) -> None:
                 talker.say(QUESTION)
                 model_seconds.append(talker.next("finished")["result"]["seconds"]["model"])
 
-        talking, began, gaps = threading.Thread(target=keep_the_model_busy), time.monotonic(), []
+        talking, began = threading.Thread(target=keep_the_model_busy), time.monotonic()
         talking.start()
-        for task in TASKS:
-            watcher.say(task)
-            watcher.next("acting")
-            arrivals = [time.monotonic() for message in watcher.hear("finished") if message["type"] == "frame"]
-            gaps += [later - earlier for earlier, later in pairwise(arrivals)]
+        watcher.say(TASK)
+        watcher.next("acting")
+        arrivals = [time.monotonic() for message in watcher.hear("finished") if message["type"] == "frame"]
         is_over.set()
         talking.join()
+    gaps = [later - earlier for earlier, later in pairwise(arrivals)]
     busy = sum(model_seconds) / (time.monotonic() - began)
     print(f"Poses: {len(gaps) / sum(gaps):.1f} a second over {sum(gaps):.0f} s, with the model busy {busy:.0%} of it")
     print(f"Gap between poses: 99th percentile {1000 * statistics.quantiles(gaps, n=100)[-1]:.0f} ms")

@@ -8,6 +8,7 @@ Screenshots are slow, so the world is run slowly, and each picture is shown for 
 import io
 import json
 import tempfile
+import time
 from pathlib import Path
 
 from PIL import Image
@@ -17,7 +18,8 @@ from served import Server, Tab, launch
 MEDIA = Path(__file__).parent.parent / "docs" / "media"
 WINDOW = {"width": 1040, "height": 600}
 SPEED = 2  # as the page's own control shows
-SLOW_PACE = 0.2
+STEP = 0.15  # simulated seconds for each picture
+SLOWEST = 0.02  # a pace
 KEYSTROKES = 3  # for each picture
 QUALITY = 55
 
@@ -30,7 +32,7 @@ class Film:
         page.on("websocket", self._listen)
         self.tab = Tab(page, url)
         page.locator("#readiness").wait_for(state="hidden")
-        self.tab.set_pace(SLOW_PACE)
+        self.tab.set_pace(STEP)
         page.evaluate(f"for (const option of document.querySelector('#pace')) option.text = '{SPEED}×'")
 
     def hold(self, seconds: float) -> None:
@@ -47,8 +49,9 @@ class Film:
     def follow(self, turn: int, outcome: str) -> None:
         """Until the reply to this turn, which must have this outcome."""
         while self.tab.replies.count() < turn:
-            before = self._clock
+            before, began = self._clock, time.monotonic()
             self.hold(0)
+            self.tab.set_pace(max(SLOWEST, STEP / (time.monotonic() - began)))
             self._milliseconds[-1] = max(20, round(1000 * (self._clock - before) / SPEED))
         self.tab.expect_outcome(turn, outcome)
         self.tab.page.wait_for_timeout(1000)
@@ -78,7 +81,7 @@ def record(film: Film) -> None:
     choice.click()
     film.tab.page.mouse.move(0, 0)
     film.follow(2, "done")
-    film.type("緑のブロックをその上に置いて")
+    film.type("青いブロックと緑のブロックを入れ替えて")
     film.follow(3, "done")
     film.hold(1.0)
 

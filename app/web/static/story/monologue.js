@@ -26,7 +26,7 @@ export class Monologue {
     if (event.type === "acted") this.#action?.remove();
     if (event.type === "finished" || event.type === "stopped") this.settle();
     const isTold = event.text && !TOLD_ELSEWHERE.includes(event.type);
-    const told = isTold ? this.node.appendChild(event.type === "said" ? quotation(event) : line(mark(event), event.text)) : null;
+    const told = isTold ? this.#tell(event) : null;
     if (event.type === "acting") this.#action = told;
     if (event.type === "wrote") this.node.append(element("li.line.wide", {}, listing(event.program, this.#run)));
     if (event.type === "planned") this.#plan(event);
@@ -44,6 +44,16 @@ export class Monologue {
   /** Nothing more is under way. */
   settle() {
     this.node.querySelectorAll(".busy").forEach((busy) => busy.classList.replace("busy", "note"));
+  }
+
+  /** A setback that comes again and again is counted on one line. */
+  #tell(event) {
+    const last = this.node.lastElementChild;
+    if (event.ok === false && last?.matches(".bad") && last.textContent === event.text) {
+      last.lastChild.dataset.times = Number(last.lastChild.dataset.times ?? 1) + 1;
+      return last;
+    }
+    return this.node.appendChild(event.type === "said" ? quotation(event) : line(mark(event), event.text));
   }
 
   #plan({ steps, skipped }) {

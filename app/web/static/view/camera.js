@@ -5,7 +5,7 @@ const FIELD_OF_VIEW = 38; // degrees
 const BACKWARDS = new THREE.Vector3(-0.49, 0, 0.87).normalize(); // steep enough to see over the arm's shoulder
 const UPWARDS = new THREE.Vector3(BACKWARDS.z, 0, -BACKWARDS.x);
 // The camera steps left, to see past the parked arm, and shifts its lens back, which keeps the table's rows level.
-const SIDESTEP = 0.13; // of its distance
+const SIDESTEP = 0.2; // of its distance
 const FILL = 0.9; // of the picture, taken up by what must be seen
 
 export class Camera {

@@ -4,7 +4,7 @@ import { discard } from "./bodies.js";
 
 const THEMES = {
   light: { table: 0xeeeae3, lines: 0xdcd6cc, border: 0xb5ad9f },
-  dark: { table: 0x282d33, lines: 0x333940, border: 0x58616b },
+  dark: { table: 0x394048, lines: 0x454d56, border: 0x6c7682 },
 };
 const GRID = 0.05; // m
 const LINE = 0.0012; // m wide
