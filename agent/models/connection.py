@@ -124,9 +124,8 @@ def schema_format(json_schema: dict[str, Any]) -> dict[str, Any]:
 
 
 def _arguments(text: str | None) -> dict[str, Any]:
-    """Broken JSON gives no arguments. LangChain would complete it by guessing, and a guess must not move the arm."""
-    try:
-        arguments = json.loads(text or "")
-    except (ValueError, RecursionError):
-        return {}
-    return arguments if isinstance(arguments, dict) else {}
+    """Broken JSON becomes an argument that no skill takes. LangChain would guess, and a guess must not move the arm."""
+    with suppress(ValueError, RecursionError):
+        if isinstance(arguments := json.loads(text or "{}"), dict):
+            return arguments
+    return {"broken_json": text}

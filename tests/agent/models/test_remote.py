@@ -56,7 +56,7 @@ def test_azure_is_asked_by_deployment_and_version(connect):
 def test_tool_calls_arrive_and_broken_arguments_are_not_guessed(connect, streamed):
     model, _ = connect(Reply(tool_calls=[("pick", {"name": "a"}), ("pick", '{"name": "b')], streamed=streamed))
     calls = model.complete(HELLO, max_tokens=9, tools=TOOLS).tool_calls
-    assert calls == (ToolCall("id0", "pick", {"name": "a"}), ToolCall("id1", "pick", {}))
+    assert calls == (ToolCall("id0", "pick", {"name": "a"}), ToolCall("id1", "pick", {"broken_json": '{"name": "b'}))
 
 
 def test_passing_trouble_is_retried_after_the_pause_that_was_asked_for(connect, pauses):
