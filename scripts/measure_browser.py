@@ -13,20 +13,20 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 from served import Server, Tab, Visitor, launch
 
-REQUESTS = 20
+REQUESTS = 15
 QUESTION = "一番左のブロックはどれ？"
 TASK = "Put all the blocks in the tray"
 
-# Each time runs from the key press to the frame after the one that drew the change.
+# Each time runs from the key press to the end of the first frame that has the change. The message comes with "Thinking".
 STOPWATCH = """() => {
-  const signs = { message: "[data-step-type=user_message]", thinking: ".turn" };
-  window.times = { message: [], thinking: [] };
+  const signs = { message: "[data-step-type=user_message]", monologue: ".turn" };
+  window.times = { message: [], monologue: [] };
   addEventListener("keydown", (key) => {
     if (key.key !== "Enter") return;
     for (const [name, selector] of Object.entries(signs)) {
       const before = document.querySelectorAll(selector).length;
       const look = () => document.querySelectorAll(selector).length > before
-        ? requestAnimationFrame(() => times[name].push(performance.now() - key.timeStamp))
+        ? setTimeout(() => times[name].push(performance.now() - key.timeStamp))
         : requestAnimationFrame(look);
       requestAnimationFrame(look);
     }
@@ -41,9 +41,10 @@ def first_signs(url: str) -> None:
         body = tab.chat.locator("body")
         body.evaluate(STOPWATCH)
         for number in range(1, REQUESTS + 1):
-            tab.say(QUESTION)
-            tab.reply(number)
+            tab.input.fill(QUESTION)
             time.sleep(1)
+            tab.page.keyboard.press("Enter")
+            tab.reply(number)
         for name, times in body.evaluate("() => window.times").items():
             print(f"Enter to {name}: median {statistics.median(times):.0f} ms, worst {max(times):.0f} ms")
 

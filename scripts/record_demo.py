@@ -16,12 +16,12 @@ from playwright.sync_api import Page, WebSocket, sync_playwright
 from served import Server, Tab, launch
 
 MEDIA = Path(__file__).parent.parent / "docs" / "media"
-WINDOW = {"width": 1040, "height": 600}
+WINDOW = {"width": 1140, "height": 640}
 SPEED = 2  # as the page's own control shows
-STEP = 0.15  # simulated seconds for each picture
+STEP = 0.1  # simulated seconds for each picture
 SLOWEST = 0.02  # a pace
 KEYSTROKES = 3  # for each picture
-QUALITY = 55
+QUALITY = 80
 
 
 class Film:

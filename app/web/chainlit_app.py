@@ -12,7 +12,6 @@ from fastapi import FastAPI
 from armchat.app.web.house import House
 from armchat.app.web.wording import catalogue
 
-_OWN_FILES = Path(__file__).parent / "chainlit"
 _TRANSLATIONS = {"en": "en-US", "ja": "ja"}
 # Each of these would switch on a login, a bot or a data layer.
 _FOREIGN_SETTINGS = ("CHAINLIT_", "SLACK_", "TEAMS_", "DISCORD_")
@@ -20,9 +19,8 @@ _FOREIGN_SETTINGS = ("CHAINLIT_", "SLACK_", "TEAMS_", "DISCORD_")
 
 def load_chainlit(house: House, root: Path) -> FastAPI:
     """`root` is an empty folder, for the files that Chainlit insists on having."""
-    for folder, name in ((".chainlit", "config.toml"), ("public/elements", "Card.jsx")):
-        (root / folder).mkdir(parents=True)
-        shutil.copy(_OWN_FILES / name, root / folder)
+    (root / ".chainlit").mkdir()
+    shutil.copy(Path(__file__).with_name("chainlit.toml"), root / ".chainlit" / "config.toml")
     with _importing(root):
         import chainlit
         from chainlit.server import app

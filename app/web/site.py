@@ -85,10 +85,16 @@ def _chat_routes() -> APIRouter:
     routes = APIRouter()
     assets = Path(str(files("chainlit"))) / "frontend" / "dist" / "assets"
     script, sheet = (next(assets.glob(f"index-*.{suffix}")).name for suffix in ("js", "css"))
+    card_source = (STATIC / "chat" / "Card.jsx").read_bytes()
 
     @routes.get("/chat/")
     async def chat() -> Response:
         return HTMLResponse(render("chat.html", script=script, sheet=sheet))
+
+    @routes.get("/chat/public/elements/Card.jsx")
+    async def card() -> Response:
+        """Every card fetches this before it shows."""
+        return Response(card_source, media_type="text/plain", headers={"Cache-Control": "max-age=3600"})
 
     # Chainlit would compress these 5 MB for every visit, on the loop that streams the poses.
     routes.mount("/chat/assets", StaticFiles(directory=assets))

@@ -13,6 +13,7 @@ window.global = window; // Chainlit's bundle expects it
 Object.defineProperty(navigator, "language", { value: language === "en" ? "en-US" : language }); // and takes its words by this
 followTheme();
 dress();
+document.documentElement.style.setProperty("--thinking", JSON.stringify(words("story.waiting")));
 
 /** Called by Card.jsx with each new state of a card. */
 window.drawCard = (node, props, callAction) => {

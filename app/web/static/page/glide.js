@@ -7,6 +7,7 @@ export class Glide {
   #view;
   #from = null;
   #to = null;
+  #last = "";
   #since = 0;
   #duration = 1;
   #isMoving = false;
@@ -16,6 +17,8 @@ export class Glide {
   }
 
   add(frame) {
+    if (this.#to && frame.poses === this.#last) return;
+    this.#last = frame.poses;
     const now = performance.now();
     const poses = decodePoses(frame.poses);
     this.#duration = Math.max(1, Math.min(now - this.#since, LONGEST_GLIDE));

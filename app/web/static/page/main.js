@@ -28,8 +28,7 @@ const HANDLERS = {
   },
   frame: (frame) => glide?.add(frame),
   shapes({ shapes }) {
-    glide?.cut();
-    view?.setShapes(shapes);
+    if (view?.setShapes(shapes)) glide.cut();
   },
   status(status) {
     find("#stop").hidden = !status.busy;

@@ -57,13 +57,15 @@ class View {
     return this.#bodies.objects;
   }
 
+  /** Returns whether they differ from those that were drawn. */
   setShapes(shapes) {
     const layout = JSON.stringify(shapes);
-    if (layout === this.#layout) return;
+    if (layout === this.#layout) return false;
     this.#layout = layout;
     this.#bodies.build(shapes);
     this.#marks.set(this.#marked, this.objects);
     this.#isFramed = false;
+    return true;
   }
 
   setPoses(from, to = from, part = 1) {
@@ -73,7 +75,7 @@ class View {
   }
 
   setMarks(marks) {
-    if (marks === this.#marked) return;
+    if (marks === this.#marked || JSON.stringify(marks) === JSON.stringify(this.#marked)) return;
     this.#marked = marks;
     this.#marks.set(marks, this.objects);
     this.redraw();
