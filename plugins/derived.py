@@ -1,19 +1,15 @@
-"""What follows from a skill's declaration: how it is shown to models and people, its tool schema, the grammar."""
+"""What follows from a skill's declaration: how it is shown to models and people, and its tool schema."""
 
 import inspect
 import json
 import types
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Any, Literal, Union, get_args, get_origin
 
 from armchat.plugins.contract import Described, Skill, Thing, Things
 from armchat.plugins.places import Amount, Place
 
 _NAMES = [(Thing, "Thing"), (Things, "Things"), (Described, "Things"), (Amount, "Amount"), (type(None), "None")]
-_LITERALS = [
-    'text ::= "\\"" [^"\\n\\\\]{0,100} "\\""',
-    'number ::= "-"? [0-9]{1,3} ("." [0-9]{1,3})?',
-]
 
 
 def declaration(skill: Skill) -> str:
@@ -67,61 +63,6 @@ def tool_schemas(skills: Iterable[Skill]) -> list[dict[str, Any]]:
         for skill in skills
         if skill.hints.get("return") is not Place
     ]
-
-
-def grammar(functions: Iterable[str]) -> str:
-    """GBNF for a program of plain calls to these functions, with one level of `if` or `for`."""
-    return "\n".join(
-        [
-            'root ::= statement ("\\n" statement){0,11}',
-            'statement ::= call | "if " test body ("\\nelse" body)? | "for " word " in " (call | range) body',
-            'body ::= ": " call | ":" ("\\n    " call){1,4}',
-            'test ::= "not "? call ((" > " | " < " | " == ") (call | number))?',
-            'call ::= function "(" (value (", " value){0,3})? ")"',
-            'value ::= test | text | number | word | "[" value (", " value){0,7} "]"',
-            'range ::= "range(" [1-9] ")"',
-            "word ::= [a-z_]",
-            *_LITERALS,
-            f"function ::= {' | '.join(map(_quoted, functions))}",
-        ]
-    )
-
-
-def call_grammar(skill: Skill, skills: Iterable[Skill]) -> str:
-    """GBNF for one call of a skill, with an argument of the right form for each parameter."""
-    arguments = '""'
-    for index, (name, parameter) in reversed(list(enumerate(skill.signature.parameters.items()))):
-        label = f"{name}=" if parameter.kind is parameter.KEYWORD_ONLY else ""
-        arguments = f"{_quoted((', ' if index else '') + label)} {_form(skill.hints[name])} {arguments}"
-        arguments = arguments if parameter.default is parameter.empty else f"({arguments})?"
-    call = f'{_quoted(skill.name + "(")} {arguments} ")"'
-    places = [_quoted(each.name) for each in skills if each.hints.get("return") is Place]
-    return "\n".join(
-        [
-            f"root ::= {call}" if skill.acts else f'root ::= "answer(" {call} ")"',
-            f'place ::= ({" | ".join(places)}) "(" (text | number) (", " (text | number))? ")"',
-            'anything ::= text | number | "[" anything (", " anything){0,7} "]"',
-            *_LITERALS,
-        ]
-    )
-
-
-def _form(hint: Any) -> str:
-    origin, parts = get_origin(hint), get_args(hint)
-    if origin is Annotated:
-        return _form(parts[0])
-    if origin is Literal:
-        return f"({' | '.join(_quoted(_quoted(part) if isinstance(part, str) else repr(part)) for part in parts)})"
-    if origin in (Union, types.UnionType):
-        return f"({' | '.join(map(_form, parts))})"
-    if origin is list and parts:
-        return f'("[" {_form(parts[0])} (", " {_form(parts[0])}){{0,7}} "]")'
-    forms = {str: "text", int: "number", float: "number", bool: '("True" | "False")', type(None): '"None"'}
-    return (forms | {Place: "place"}).get(hint, "anything")
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
 
 
 def _default(parameter: inspect.Parameter, equals: str) -> str:

@@ -146,7 +146,7 @@ class Finder:
             and (is_pronoun or wanted.noun == "tower")
             and set(names) <= set(tower := tower_of(table, names[0]))
         ):
-            names = [max(names, key=tower.index)]
+            names = [max([name for name in names if name != subject] or names, key=tower.index)]
         if is_pronoun or "other" in wanted.states:
             self.script.rehearsal.settled.setdefault(wanted.text, names)
         if wanted.noun == "tower" or (is_pronoun and set(names) <= {*self.focus, *self.memory.focus}):

@@ -2,6 +2,7 @@
 
 from armchat import Place, Robot, Thing, skill
 from armchat.plugins.contract import Described
+from armchat.plugins.descriptions.relations import tower_of
 from armchat.plugins.errors import Refusal
 from armchat.plugins.goals import Goal
 from armchat.plugins.locating import Target
@@ -22,7 +23,7 @@ def put(robot: Robot, things: Described, place: Place) -> None:
     elif place.kind == "around" and len(blocks) > 1:
         robot.skills.arrange(blocks, "circle", place)
     elif len(blocks) == 1:
-        robot.achieve(robot.locate(place, blocks[0]))
+        _put_one(robot, blocks[0], place)
     else:
         _put_many(robot, blocks if isinstance(things, list) else _top_down(robot, blocks), place)
 
@@ -44,6 +45,16 @@ def blocks_for(robot: Robot, things: Described, place: Place | None) -> list[str
     """The blocks to move. "The block" or "all blocks" does not mean the one that the place is measured from."""
     anchors = [robot.finder.sole(text) for text in (place.of, place.other)] if place else []
     return robot.within_reach(robot.finder.subjects(things, avoid=[name for name in anchors if name]))
+
+
+def _put_one(robot: Robot, block: str, place: Place) -> None:
+    """A block that is sent to the top of its own tower leaves the rest of it standing."""
+    goal, tower = robot.locate(place, block), tower_of(robot.table, block)
+    is_on_tower = place.kind == "on" and any(wanted.noun == "tower" for wanted in robot.finder.readable(place.of))
+    if is_on_tower and robot.decide("own tower", lambda: goal.support in tower):
+        robot.skills.stack([*(name for name in tower if name != block), block])
+    else:
+        robot.achieve(goal)
 
 
 def _put_many(robot: Robot, blocks: list[str], place: Place) -> None:

@@ -13,7 +13,7 @@ from armchat.agent.writing.functions import define_missing
 from armchat.agent.writing.replies import is_cut_off, programs_in
 from armchat.agent.writing.steering import steered
 from armchat.agent.writing.tool_calling import next_call
-from armchat.plugins.derived import grammar
+from armchat.plugins.grammar import program_grammar
 from armchat.plugins.wording.phrase import phrase
 
 
@@ -23,8 +23,9 @@ def generate_code(state: State, context: Context) -> Update:
     step = state.steps[state.step]
     if not state.rewrites and (false := [test for test in step.requires if not Run(context, state).is_true(test)]):
         return _recover(state, context, step, Failure(reason=phrase("error.precondition", condition=false[0])))
-    # A small local model that has failed once is held to plain calls. Remote models ignore the grammar.
-    guard = grammar([*context.skills, *state.functions]) if state.rewrites else None
+    # The embedded model is held to plain calls, and so is any local one that has failed. Remote models ignore this.
+    is_guarded = state.rewrites or context.model().tuned
+    guard = program_grammar(context.skills.values(), state.functions) if is_guarded else None
     job: Job = "rewrite" if state.rewrites else "program"
     messages = for_program(state, context)
     reply = consult(state, context, job, messages, grammar=guard)

@@ -6,7 +6,7 @@ from armchat.agent.context import Context
 from armchat.agent.models.model import Completion, Message
 from armchat.agent.state import State
 from armchat.agent.writing.consulting import consult
-from armchat.plugins.derived import call_grammar
+from armchat.plugins.grammar import call_grammar
 
 _ONE_CALL = re.compile(r"\w+\(.*\)")
 

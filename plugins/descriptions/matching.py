@@ -153,6 +153,8 @@ class Matcher:
     def _related(self, clause: Clause, found: list[Body], anchor: Body, singular: bool) -> list[Body]:
         """For one object, the likeliest readings win: directly on, squarely to that side, the closest."""
         table, relation, first = self.table, clause.relation, clause.anchors[0]
+        if relation == "on" and first.noun == "tower":
+            return [body for body in found if body == anchor and not table.above(body.name)]
         if relation == "inside" and anchor.kind == "block":
             return [body for body in found if relations.related(table, body, relation, anchor)]
         found = [body for body in found if body.name != anchor.name]

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from armchat.plugins.derived import brief_parameters, call_grammar, declaration, grammar, tool_schemas
+from armchat.plugins.derived import brief_parameters, declaration, tool_schemas
+from armchat.plugins.grammar import call_grammar, program_grammar
 from armchat.plugins.reference import reference
 
 
@@ -42,8 +43,9 @@ def test_every_built_in_tool_schema_stands_alone(engine):
     assert "$ref" not in json.dumps(tools)
 
 
-def test_the_grammar_allows_only_the_given_functions():
-    assert grammar(["put", "serve"]).splitlines()[-1] == 'function ::= "put" | "serve"'
+def test_a_statement_of_the_grammar_is_a_skill_that_acts_with_its_own_arguments(engine):
+    skills = [engine.registry.skills[name] for name in ("place", "on", "which")]
+    assert 'action ::= "place(" "" number ", " number "" ")"' in program_grammar(skills).splitlines()
 
 
 def test_the_grammar_of_one_call_follows_from_the_signature(serve, engine):

@@ -52,6 +52,7 @@ def find(described, **memory):
         ("tower", "blue green Bob"),
         ("block on blue block", "green"),
         ("blocks on blue block", "green Bob"),
+        ("objects on tower", "Bob"),
         ("block under Bob", "green"),
         ("block in bowl", "pink"),
         ("blocks in bowl", "pink"),

@@ -146,3 +146,10 @@ def test_the_world_ends_as_its_rehearsal_did(engine, seed, program):
         assert all(twin.container(name) == session.table.container(name) for name in twin.bodies)
     else:
         assert result.actions == []
+
+
+@pytest.mark.parametrize("block", ["red_block", "blue_block"])
+def test_a_block_of_the_tower_can_be_asked_onto_its_top(at_table, block):
+    session = at_table(red_block=(0.4, 0.0), green_block="red_block", blue_block="green_block")
+    assert session.execute(f'put("{block}", on("tower"))').outcome == "done"
+    assert [(len(tower), tower[-1]) for tower in towers(session.table)] == [(3, block)]
