@@ -4,7 +4,7 @@ import inspect
 import json
 import types
 from collections.abc import Iterable
-from typing import Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from armchat.plugins.contract import Described, Skill, Thing, Things
 from armchat.plugins.places import Amount, Place
