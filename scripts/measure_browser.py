@@ -17,7 +17,7 @@ REQUESTS = 15
 QUESTION = "一番左のブロックはどれ？"
 TASK = "Put all the blocks in the tray"
 
-# Each time runs from the key press to the end of the first frame that has the change. The message comes with "Thinking".
+# Each time runs from the key press to the end of the first frame that has the change.
 STOPWATCH = """() => {
   const signs = { message: "[data-step-type=user_message]", monologue: ".turn" };
   window.times = { message: [], monologue: [] };

@@ -32,9 +32,9 @@ export class Turn {
     this.node.dataset.state = state;
     const result = turn.events.at(-1)?.result;
     const { setbacks } = this.#monologue;
-    const facts = [setbacks && words(setbacks > 1 ? "story.retries" : "story.retry", { n: setbacks }), result && words("story.seconds", { n: result.seconds.total.toFixed(1) })];
+    const trouble = setbacks && words(setbacks > 1 ? "story.retries" : "story.retry", { n: setbacks });
     this.#monologue.settle();
-    this.#head("over", [words("story.done"), ...facts].filter(Boolean).join(" · "));
+    this.#head("over", [words("story.done"), trouble].filter(Boolean).join(" · "));
     this.#story.open &&= turn.latest;
     this.#story.hidden = !this.#monologue.node.hasChildNodes();
     this.#ending.replaceChildren(this.#reply(turn, result));
