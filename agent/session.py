@@ -152,6 +152,9 @@ class Session(Turns):
             self._model = None
         self.options = changed
         self.world.pick_failure, self.world.place_noise = changed.pick_failure, changed.place_noise
+        if not self._busy.locked():  # a running request saves when it ends
+            with self._turn():
+                self._save()
 
     def _lay_out(self, scene: str | Path | Scene | World, options: Options) -> World:
         world = scene if isinstance(scene, World) else World(load_scene(scene, options.seed), seed=options.seed)

@@ -15,7 +15,7 @@ def engine(tmp_path_factory):
 
 @pytest.fixture
 def scripted(engine):
-    """`scripted(*replies, scene=..., **options)` is a session with a scripted model; it keeps `.events` and `.model`."""
+    """`scripted(*replies, scene=..., **options)` is a session with a scripted model, `.events` and `.model`."""
 
     def start(*replies, scene="default", tuned=False, second=None, **options):
         events, model = [], ScriptedModel(*replies, tuned=tuned, second=second)

@@ -19,7 +19,7 @@ Q8_0, Q4_0 = gguf.GGMLQuantizationType.Q8_0, gguf.GGMLQuantizationType.Q4_0
 
 
 def convert(repository: Repository, target: Path, adapter: Path | None = None) -> None:
-    """With an adapter, write Q8_0 with the template that it was trained on. Without, write Q4_0 with the model's own."""
+    """With an adapter, write Q8_0 with its own template. Without, write Q4_0 with the model's own."""
     factors = _load_adapter(adapter) if adapter else {}
     config = json.loads(repository.file("config.json").read_bytes())
     tokenizer = json.loads(repository.file("tokenizer.json").read_bytes())

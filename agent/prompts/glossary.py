@@ -1,7 +1,7 @@
 """Writes common Japanese words in English for the embedded model. The grammar, and every other word, stay as they are.
 
-Its tokenizer spends two or three tokens on a kanji, and its base model has read little Japanese. So a glossed request is
-both quicker to read and quicker to learn from.
+Its tokenizer spends two or three tokens on a kanji, and its base model has read little Japanese. So a glossed request
+is both quicker to read and quicker to learn from.
 """
 
 import re

@@ -10,7 +10,8 @@ from armchat.plugins.wording.phrase import phrase
 from armchat.sim.errors import Halted, MotionError
 from armchat.sim.world import World
 
-FRAME_SECONDS = 0.03  # simulated
+FRAME_SECONDS = 0.02  # real ones, between frames
+UNPACED = 2.0  # the pace that frames are recorded for when nobody watches
 LAG_SECONDS = 0.25  # a world that falls this far behind its pace does not rush to catch up
 
 
@@ -44,7 +45,7 @@ class Controls:
             raise Halted
         self.apply_drags()
         elapsed = self.world.time - self._shown
-        if elapsed < FRAME_SECONDS - 1e-9:
+        if elapsed < FRAME_SECONDS * (self.pace or UNPACED) - 1e-9:
             return
         if pace := self.pace:
             now = time.monotonic()

@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
+from armchat.agent.prompts.glossary import glossed
 from armchat.bench.suites.catalog import all_wordings
 from armchat.bench.training.checking import fault
 from armchat.bench.training.grammar import Grammar
@@ -42,14 +43,15 @@ def build(count: int, seed: int) -> list[Pair]:
     speakers = [checked_speaker(language) for language in LANGUAGES]
     inventor = Inventor({speaker.language: speaker.grammar for speaker in speakers})
     writers = [Writer(speaker, inventor, random) for speaker in speakers]
-    reserved = {normalize(wording) for wording in all_wordings()}
+    reserved = {normalize(form) for wording in all_wordings() for form in (wording, glossed(wording))}
     pairs: list[Pair] = []
     seen: Counter[str] = Counter()
     while len(pairs) < count:
         job = random.choices(list(JOBS), list(JOBS.values()))[0]
         pair = job(random.choices(writers, list(LANGUAGES.values()))[0])
         seen[pair.prompt] += 1
-        is_fresh = seen[pair.prompt] <= REPEATS and reserved.isdisjoint(map(normalize, pair.requests))
+        forms = (*pair.requests, pair.prompt.splitlines()[-1].partition(": ")[2])
+        is_fresh = seen[pair.prompt] <= REPEATS and reserved.isdisjoint(map(normalize, forms))
         can_be_copied = all(name in pair.prompt for name in JAPANESE.findall(pair.reply))
         if is_fresh and can_be_copied and not ONTO_ITSELF.search(pair.reply):
             pairs.append(pair)

@@ -48,7 +48,8 @@ class Writer:
         error = physical_fault(random.choice(clauses).program, random) if random.random() < 0.15 else ""
         steps = [clause.request.rstrip(".。") for clause in clauses]
         reply = json.dumps(
-            {"steps": [tuned_prompt(step).removeprefix("say: ") for step in steps], "skipped": []}, ensure_ascii=False
+            {"steps": [tuned_prompt(step, plan=True).removeprefix("plan: ") for step in steps], "skipped": []},
+            ensure_ascii=False,
         )
         return Pair(tuned_prompt(request, plan=True, error=error, before=self._before(0.15)), reply, (request,))
 

@@ -157,7 +157,7 @@ class _Parser:
         start = self._at
         if outermost and not self._skip(","):
             self._skip("and")
-        if outermost and self._take(words.EXCEPT):
+        if outermost and self._take(words.EXCEPT) is not None:
             found.excepted.append(self._description())
             while self._skip("and") or self._skip("or"):
                 found.excepted.append(self._description())

@@ -15,7 +15,7 @@ from armchat.sim.physics.engine import Engine
 from armchat.sim.robots import opening
 from armchat.sim.table import Table
 
-PARKING_BEARING = math.radians(-75)
+PARKING_BEARING = math.radians(-105)
 PARKING_STRETCH = 0.8  # of the reach; folded closer, the elbow stands up in front of the camera
 PARKING_HEIGHT = 0.16  # m
 IDLE_OPENING = 0.02  # m
