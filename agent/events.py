@@ -183,7 +183,7 @@ class Shapes(_Event):
 
 
 class Frame(_Event):
-    """Every body's position and quaternion as little-endian float32, 25 to 50 times a simulated second at the usual pace."""
+    """Every body's position and quaternion as little-endian float32; 50 a second while someone watches."""
 
     model_config = Record.model_config | {"ser_json_bytes": "base64", "val_json_bytes": "base64"}
 
