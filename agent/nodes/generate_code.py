@@ -3,7 +3,6 @@
 from armchat.agent.context import Context
 from armchat.agent.events import Job, Planned, Recovering, Wrote
 from armchat.agent.ladder import step_failed
-from armchat.agent.nodes.validate import UNSURE
 from armchat.agent.prompts.messages import for_program
 from armchat.agent.running.run import Run
 from armchat.agent.sandbox.errors import ProgramError
@@ -11,7 +10,7 @@ from armchat.agent.state import Failure, State, Step, Update
 from armchat.agent.writing.consulting import consult
 from armchat.agent.writing.functions import define_missing
 from armchat.agent.writing.replies import is_cut_off, programs_in
-from armchat.agent.writing.steering import steered
+from armchat.agent.writing.steering import DOUBTFUL, steered
 from armchat.agent.writing.tool_calling import next_call
 from armchat.plugins.grammar import program_grammar
 from armchat.plugins.wording.phrase import phrase
@@ -29,7 +28,7 @@ def generate_code(state: State, context: Context) -> Update:
     job: Job = "rewrite" if state.rewrites else "program"
     messages = for_program(state, context)
     reply = consult(state, context, job, messages, grammar=guard)
-    if reply.confidence is not None and reply.confidence < UNSURE and not state.rewrites:
+    if reply.confidence is not None and reply.confidence < DOUBTFUL and not state.rewrites:
         reply = steered(reply, messages, state, context)
     programs = programs_in(reply.text)
     program = "\n".join(programs)

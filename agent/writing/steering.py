@@ -8,6 +8,7 @@ from armchat.agent.state import State
 from armchat.agent.writing.consulting import consult
 from armchat.plugins.grammar import call_grammar
 
+DOUBTFUL = 0.45  # probability under which a reply may be steered
 _ONE_CALL = re.compile(r"\w+\(.*\)")
 
 
